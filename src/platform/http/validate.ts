@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { Problem, type ProblemCode } from '../problem.ts';
+
+const CODE_BY_FIELD = new Map<PropertyKey | undefined, ProblemCode>([
+  ['url', 'ERR_INVALID_URL'],
+  ['custom_short', 'ERR_INVALID_ALIAS'],
+  ['expiry', 'ERR_INVALID_EXPIRY'],
+  ['expire_at', 'ERR_INVALID_EXPIRY'],
+  ['reason', 'ERR_INVALID_REASON'],
+]);
+
+/** Parses input, or throws a problem that names the first field at fault. */
+export function validate<Output>(
+  schema: z.ZodType<Output>,
+  input: unknown,
+  fallback: ProblemCode = 'ERR_INVALID_BODY',
+): Output {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+
+  // A misspelt field explains a missing one, so it is named first.
+  const unknown = result.error.issues.find((issue) => issue.code === 'unrecognized_keys');
+  if (unknown) {
+    const names = unknown.keys.slice(0, 10).map((key) => [...unknown.path, key.slice(0, 64)].join('.'));
+    throw new Problem('ERR_UNKNOWN_FIELDS', `Remove or correct these fields: ${names.join(', ')}.`, {
+      field: names[0]!,
+    });
+  }
+  const { path, message } = result.error.issues[0]!;
+  const field = path.join('.');
+  throw new Problem(
+    CODE_BY_FIELD.get(path[0]) ?? fallback,
+    `${field || 'The body'}: ${message}.`,
+    field ? { field } : {},
+  );
+}
+
+export const pageQuery = z.object({
+  limit: z.coerce.number().int().min(1).max(1000).default(50),
+  cursor: z.string().max(2048).optional().describe('The `next_cursor` of the page before'),
+});
+
+export const pageOf = <Item extends z.ZodType>(item: Item) =>
+  z.object({ items: z.array(item), next_cursor: z.string().nullable() });

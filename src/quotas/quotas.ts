@@ -1,0 +1,74 @@
+import type { Context } from '../platform/http/route.ts';
+import type { Settings } from '../platform/settings.ts';
+import type { QuotaStore } from './store.ts';
+import { enforceUsage, showUsage, type Usage } from './usage.ts';
+
+/** One subject's share of a windowed quota. */
+export interface Allowance {
+  quota: 'QUOTA_CREATE' | 'QUOTA_REPORT' | 'QUOTA_LOGIN' | 'QUOTA_ACCOUNT_CREATE';
+  subject: string;
+}
+
+export type Quotas = ReturnType<typeof createQuotas>;
+
+/** Applies the configured quotas to requests. Where one is off or there is no allowance, usage is undefined. */
+export function createQuotas(store: QuotaStore, settings: Settings) {
+  /** Spends up to `amount`, refunds a negative one or reads with 0, and shows the result in any `ctx`. */
+  async function adjust(
+    ctx: Context | undefined,
+    allowance: Allowance | undefined,
+    amount: number,
+  ): Promise<Usage | undefined> {
+    const rate = allowance && settings[allowance.quota];
+    if (!rate) return undefined;
+    const usage = await store.window(allowance.quota, allowance.subject, rate, amount);
+    if (ctx && !ctx.headerSent) showUsage(ctx, usage);
+    return usage;
+  }
+
+  /** Spends one, or throws the 429. */
+  async function reserve(ctx: Context, allowance: Allowance | undefined): Promise<Usage | undefined> {
+    const rate = allowance && settings[allowance.quota];
+    if (!rate) return undefined;
+    const usage = await store.window(allowance.quota, allowance.subject, rate, 1);
+    enforceUsage(ctx, allowance.quota, usage);
+    return usage;
+  }
+
+  return {
+    adjust,
+
+    /** Reserves one before `work`, so that parallel requests cannot overspend, and refunds it if `work` fails. */
+    async spend<Result>(ctx: Context, allowance: Allowance | undefined, work: (usage?: Usage) => Promise<Result>) {
+      const usage = await reserve(ctx, allowance);
+      try {
+        return await work(usage);
+      } catch (error) {
+        const refund = adjust(ctx, allowance, -1).catch(() => {});
+        // With Redis away, a second wait would only delay the 503.
+        if (((error as { status?: number }).status ?? 500) < 500) await refund;
+        throw error;
+      }
+    },
+
+    /** Checks a password for `target`, an account or a link. Only a wrong guess stays counted. */
+    async guess(ctx: Context, target: string, isRight: () => Promise<boolean>): Promise<boolean> {
+      const allowance: Allowance = { quota: 'QUOTA_LOGIN', subject: `${ctx.state.client.id} ${target}` };
+      await reserve(ctx, allowance);
+      let wrong = false;
+      try {
+        wrong = !(await isRight());
+        return !wrong;
+      } finally {
+        if (!wrong) await adjust(ctx, allowance, -1);
+      }
+    },
+
+    /** Counts an API request against its account's bucket, or else its client's. */
+    async admit(ctx: Context, accountId?: string): Promise<void> {
+      const quota = accountId ? 'QUOTA_ACCOUNT' : 'QUOTA_API';
+      const rate = settings[quota];
+      if (rate) enforceUsage(ctx, quota, await store.bucket(quota, accountId ?? ctx.state.client.id, rate));
+    },
+  };
+}
