@@ -1,0 +1,69 @@
+import { unescape } from 'node:querystring';
+import isFqdnModule from 'validator/lib/isFQDN.js';
+import { Problem, type ProblemCode } from '../platform/problem.ts';
+import { hostOf, isAddress, isPrivateHost, isShortener } from './hosts.ts';
+import { isLookAlike } from './look-alike.ts';
+
+const isFqdn = isFqdnModule.default;
+
+export const MAX_URL_LENGTH = 8192;
+
+// `example.com:8080/x` starts like a scheme, and is a host and port.
+const HAS_SCHEME = /^(?:https?:|[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$)))/i;
+const CONTROL = /[\p{Cc}\p{Zl}\p{Zp}]/u;
+// No top-level name is required, or checked against a list: private installs have their own.
+const HOST_NAME = { require_tld: false, allow_underscores: true, allow_numeric_tld: true };
+
+export interface DestinationPolicy {
+  allowPrivate: boolean;
+  /** Whether this instance serves links on a host, given with its port unless that is the default. */
+  isOwnHost(host: string): boolean;
+  basePath: string;
+}
+
+export function isHostName(host: string): boolean {
+  // A hyphen at the edge of a label is against the RFC, but such hosts exist and browsers open them.
+  return host.length <= 253 && isFqdn(host.replaceAll('-', '_'), HOST_NAME);
+}
+
+function isShorthop(url: URL, host: string, policy: DestinationPolicy): boolean {
+  if (!policy.isOwnHost(url.port ? `${host}:${url.port}` : host)) return false;
+  return `${unescape(url.pathname)}/`.startsWith(`${unescape(policy.basePath)}/`);
+}
+
+/** Gives the URL as it is stored, or throws a problem about `field`. The URL is never requested or resolved. */
+export function checkDestination(typed: string, policy: DestinationPolicy, field = 'url'): string {
+  const refusal = (code: ProblemCode, detail: string) => new Problem(code, detail, { field });
+  const tooLong = () =>
+    refusal('ERR_INVALID_URL', `A destination has at most ${MAX_URL_LENGTH} characters once encoded.`);
+  const malformed = () =>
+    refusal('ERR_INVALID_URL', 'This is not a web address. Give one such as https://example.com/page.');
+
+  const text = typed.trim();
+  if (text.length > MAX_URL_LENGTH) throw tooLong();
+  if (CONTROL.test(text))
+    throw refusal('ERR_INVALID_URL', 'Remove the line break or other control character from the URL.');
+
+  const hasScheme = HAS_SCHEME.test(text);
+  const url = URL.parse(hasScheme ? text : `https://${text}`);
+  if (!url || /^[/\\][^/]/.test(text)) throw malformed();
+  if (url.protocol !== 'https:' && url.protocol !== 'http:')
+    throw refusal('ERR_INVALID_URL', 'Only http and https URLs can be shortened.');
+  if (url.href.length > MAX_URL_LENGTH) throw tooLong();
+  if (url.username || url.password)
+    throw refusal('ERR_URL_HAS_CREDENTIALS', 'Remove the user name and password from the URL.');
+
+  const host = hostOf(url);
+  if (!isAddress(host) && !isHostName(host)) throw malformed();
+  // A bare word or number parses as a host or an address, and is far more often a slip.
+  if (!hasScheme && !/^[^/?#]*[.。[]|^\/\/|^localhost\b/i.test(text)) throw malformed();
+  if (isShorthop(url, host, policy))
+    throw refusal('ERR_URL_SELF_REF', 'This URL is on this shortener. Give the final destination.');
+  if (!policy.allowPrivate && isPrivateHost(host)) {
+    throw refusal('ERR_URL_PRIVATE_IP', 'This host is private or local. Give a public address.');
+  }
+  if (isShortener(host)) throw refusal('ERR_URL_BLOCKED', `${host} is another shortener. Give the final destination.`);
+  if (isLookAlike(host))
+    throw refusal('ERR_URL_HOMOGRAPH', 'This host name has letters that imitate another script. Check its spelling.');
+  return url.href;
+}
