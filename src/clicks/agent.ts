@@ -1,0 +1,44 @@
+import { hash } from 'node:crypto';
+import Bowser from 'bowser';
+import { isbot } from 'isbot';
+import { detached } from '../platform/text.ts';
+
+export const UNKNOWN = 'unknown';
+
+export interface Agent {
+  /** The user agent as stats show it. */
+  name: string;
+  isBot: boolean;
+  browser: string;
+  os: string;
+  device: string;
+  hash: number;
+}
+
+const MAX_NAME_LENGTH = 256;
+const MAX_CACHED = 5000;
+const agents = new Map<string, Agent>();
+
+function describe(userAgent: string): Agent {
+  const isBot = userAgent === '' || isbot(userAgent);
+  const parsed = userAgent === '' ? undefined : Bowser.parse(userAgent);
+  const device = parsed?.platform.type;
+  return {
+    name: userAgent.slice(0, MAX_NAME_LENGTH) || UNKNOWN,
+    isBot,
+    browser: parsed?.browser.name?.slice(0, 40) || UNKNOWN,
+    os: parsed?.os.name || UNKNOWN,
+    device: device && device !== 'bot' ? device : UNKNOWN,
+    hash: hash('sha256', userAgent, 'buffer').readInt32LE(),
+  };
+}
+
+export function agentOf(userAgent: string): Agent {
+  let agent = agents.get(userAgent);
+  if (!agent) {
+    if (agents.size >= MAX_CACHED) agents.clear();
+    const kept = detached(userAgent);
+    agents.set(kept, (agent = describe(kept)));
+  }
+  return agent;
+}

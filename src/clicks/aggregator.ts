@@ -1,0 +1,129 @@
+import { nanoid } from 'nanoid';
+import { chunks } from '../platform/batch.ts';
+import { logFailure, pause } from '../platform/jobs.ts';
+import type { Log } from '../platform/log.ts';
+import { isProblem } from '../platform/problem.ts';
+import { DAY, SECOND } from '../platform/time.ts';
+import { parseClicks, timesIn } from './click.ts';
+import { createCounter, type Tallies } from './counter.ts';
+import type { CountryFinder } from './country.ts';
+import { SALT_GRACE_MS } from './history.ts';
+import type { Round, StatsStore } from './store.ts';
+import { PAGE_SIZE, STREAMS, type ClickStreams, type DeadLetter } from './streams.ts';
+import { dayOf, packTally } from './tally.ts';
+
+const MAX_ROUND_BYTES = 2 ** 24;
+const MAX_ROUND_LINKS = 10_000;
+const MAX_TRIES = 3;
+/** Links written at a time; between such waves Redis serves visits. */
+const WAVE = 128;
+
+interface Needs {
+  streams: ClickStreams;
+  stats: StatsStore;
+  countryOf: CountryFinder;
+  log: Log;
+}
+
+interface Reading extends Round {
+  tallies: Tallies;
+  dead: DeadLetter[];
+  bytes: number;
+  tries: number;
+  hasMore: boolean;
+}
+
+/** Turns the click streams into stats, once a second, until `signal` aborts. Any number of workers can run it. */
+export async function aggregateClicks({ streams, stats, countryOf, log }: Needs, signal: AbortSignal): Promise<void> {
+  const salts = new Map<number, { salt: string; expireAt: number }>();
+  const count = createCounter(countryOf, (day) => salts.get(day)!.salt);
+
+  async function fetchSalts(text: string) {
+    for (const day of new Set(timesIn(text).map(dayOf))) {
+      if (salts.has(day)) continue;
+      const expireAt = Math.max((day + 1) * DAY, Date.now()) + SALT_GRACE_MS;
+      salts.set(day, { salt: await streams.salt(day, expireAt), expireAt });
+    }
+  }
+
+  async function read(stream: number, token: string): Promise<Reading | undefined> {
+    const round: Reading = {
+      stream,
+      firstId: '',
+      lastId: '',
+      tallies: new Map(),
+      dead: [],
+      bytes: 0,
+      tries: 0,
+      hasMore: false,
+    };
+    for (;;) {
+      const page = await streams.take(stream, token, round.lastId || undefined);
+      if (!page) return undefined;
+      round.tries = page.tries;
+      for (const { id, text } of page.entries) {
+        await fetchSalts(text);
+        const unreadable = parseClicks(text, (click, time) => count(round.tallies, click, time));
+        if (unreadable.length > 0)
+          round.dead.push({ clicks: unreadable.length, error: 'Not a click', text: unreadable.join('\n') });
+        round.firstId ||= id;
+        round.lastId = id;
+        round.bytes += Buffer.byteLength(text);
+      }
+      // A round that is taken over must be read to its end, and may have held up newer entries.
+      round.hasMore = page.entries.length === PAGE_SIZE || page.tries > 0;
+      const isFull = page.tries === 0 && (round.bytes > MAX_ROUND_BYTES || round.tallies.size > MAX_ROUND_LINKS);
+      if (page.entries.length < PAGE_SIZE || isFull) return round.firstId ? round : undefined;
+    }
+  }
+
+  /** Gives the links that are due a fold, and throws if the round has to be tried again. */
+  async function write(round: Reading): Promise<string[]> {
+    const due: string[] = [];
+    let fault: unknown;
+    for (const wave of chunks([...round.tallies], WAVE)) {
+      const writes = wave.map(async ([entry, tallies]) => {
+        try {
+          if (await stats.count(entry, round, tallies)) due.push(entry);
+        } catch (error) {
+          if (isProblem(error, 'ERR_STORE_UNAVAILABLE')) throw error;
+          fault = error;
+          const clicks = tallies.reduce((sum, tally) => sum + tally.clicks + tally.bots, 0);
+          round.dead.push({
+            clicks,
+            error: (error as Error).message,
+            text: JSON.stringify({ link: entry, tallies: tallies.map(packTally) }),
+          });
+        }
+      });
+      await Promise.all(writes);
+    }
+    if (fault && round.tries + 1 < MAX_TRIES) throw fault;
+    return due;
+  }
+
+  async function work(stream: number): Promise<boolean> {
+    try {
+      const token = nanoid(12);
+      const round = await read(stream, token);
+      if (!round) return false;
+      const due = await write(round);
+      await streams.finish(stream, token, round.lastId, round.bytes, round.dead);
+      if (round.dead.length > 0)
+        log.warn({ letters: round.dead.length }, 'Clicks that could not be counted went to the dead letters');
+      for (const wave of chunks(due, 8)) await Promise.all(wave.map((entry) => stats.fold(entry, Date.now())));
+      return round.hasMore;
+    } catch (error) {
+      logFailure(log, 'clicks', error);
+      return false;
+    }
+  }
+
+  while (!signal.aborted) {
+    for (const [day, { expireAt }] of salts) if (expireAt < Date.now()) salts.delete(day);
+    const second = Math.floor(Date.now() / SECOND);
+    const behind = await Promise.all(STREAMS.map(work));
+    // Writers move to the next stream on the second, so just after it one stream holds a whole second to merge.
+    if (!behind.includes(true)) await pause(Math.max(0, (second + 1) * SECOND + 2 - Date.now()), signal);
+  }
+}

@@ -1,0 +1,83 @@
+import type { IncomingHttpHeaders } from 'node:http';
+
+// In the stream, clicks are lines of text: a line with "@" and the time, then one for each click at that time, with
+// these fields between tabs. The user agent is last as it may hold tabs; no header can hold a line break.
+
+/** `machine` is HEAD or prefetch, `person` pressed a button, and a `visit` is judged by its user agent. */
+export type ClickKind = 'visit' | 'machine' | 'person';
+
+export interface Click {
+  /** The link's index entry. */
+  entry: string;
+  kind: ClickKind;
+  qr: boolean;
+  /** Already anonymised. */
+  network: string;
+  referrerHost: string;
+  /** Only for a link with rules. */
+  destination: string;
+  userAgent: string;
+}
+
+const MAX_AGENT_LENGTH = 512;
+const REFERRER_HOST = /^[a-z][a-z-]*:\/\/([\w.-]{1,253})(?::\d+)?(?:[/?#]|$)/i;
+const KINDS: Record<string, ClickKind | undefined> = { v: 'visit', m: 'machine', p: 'person' };
+
+export const referrerHostOf = ({ referer }: IncomingHttpHeaders): string =>
+  (referer && REFERRER_HOST.exec(referer)?.[1]) || '';
+export const userAgentOf = (headers: IncomingHttpHeaders): string =>
+  headers['user-agent']?.slice(0, MAX_AGENT_LENGTH) ?? '';
+
+export function formatClicks(clicks: Click[], time: number): string {
+  const lines = [`@${time}`];
+  for (const { entry, kind, qr, network, referrerHost, destination, userAgent } of clicks) {
+    lines.push(`${entry}\t${kind[0]}${qr ? 'q' : ''}\t${network}\t${referrerHost}\t${destination}\t${userAgent}`);
+  }
+  lines.push('');
+  return lines.join('\n');
+}
+
+/** Hands each click to `take`, and gives the lines that are not clicks. */
+export function parseClicks(text: string, take: (click: Click, time: number) => void): string[] {
+  const unreadable: string[] = [];
+  let time = 0;
+  for (const line of text.split('\n')) {
+    if (line[0] === '@') time = timeOn(line);
+    else if (line) {
+      const click = time > 0 ? parseClick(line) : undefined;
+      if (click) take(click, time);
+      else unreadable.push(line);
+    }
+  }
+  return unreadable;
+}
+
+function parseClick(line: string): Click | undefined {
+  const a = line.indexOf('\t');
+  const b = line.indexOf('\t', a + 1);
+  const c = line.indexOf('\t', b + 1);
+  const d = line.indexOf('\t', c + 1);
+  const e = line.indexOf('\t', d + 1);
+  const kind = KINDS[line[a + 1]!];
+  if (!kind || a < 1 || b < 0 || c < 0 || d < 0 || e < 0) return undefined;
+  return {
+    entry: line.slice(0, a),
+    kind,
+    qr: line[a + 2] === 'q',
+    network: line.slice(b + 1, c),
+    referrerHost: line.slice(c + 1, d),
+    destination: line.slice(d + 1, e),
+    userAgent: line.slice(e + 1),
+  };
+}
+
+/** The times that `parseClicks` will give. */
+export function timesIn(text: string): number[] {
+  const times: number[] = [];
+  for (let at = text.indexOf('@'); at >= 0; at = text.indexOf('@', at + 1)) {
+    if (at === 0 || text[at - 1] === '\n') times.push(timeOn(text.slice(at, at + 20)));
+  }
+  return times.filter((time) => time > 0);
+}
+
+const timeOn = (line: string) => Number(/^@(\d{13})(?:\n|$)/.exec(line)?.[1] ?? 0);

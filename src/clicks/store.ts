@@ -1,0 +1,174 @@
+import { entryOf, idOfEntry, slotOfEntry } from '../links/indexes.ts';
+import type { Link } from '../links/link.ts';
+import { attachmentKey, recordKey, ttlOf } from '../links/records.ts';
+import type { Redis } from '../platform/redis/redis.ts';
+import { loadScript } from '../platform/redis/script.ts';
+import {
+  absorbJournal,
+  emptySummary,
+  firstKeptDay,
+  firstOpenDay,
+  foldDay,
+  type Lifetime,
+  type Summary,
+} from './history.ts';
+import { STREAMS } from './streams.ts';
+import { closeVisitors, packTally, sumOfDay, type PackedTally, type Tally } from './tally.ts';
+
+// A link's stats are a hash and a journal. Counting only appends a round's tallies to the journal, which is cheap however
+// much they hold; once it is long, it is folded into the hash, one field a day. Readers add the two.
+
+const FOLD_AT_BYTES = 2 ** 15;
+
+const [countScript, readScript, foldScript, restoreScript] = ['count', 'read', 'fold', 'restore'].map((name) =>
+  loadScript(import.meta.url, name),
+);
+
+const keyOf = (kind: 's' | 'j', entry: string) => attachmentKey(kind, slotOfEntry(entry), idOfEntry(entry));
+const keysOf = (entry: string) => [keyOf('s', entry), keyOf('j', entry)];
+const markField = (stream: number) => `m${stream}`;
+const dayField = (day: number) => `d${day}`;
+const fieldLines = (fields: [string, unknown][]) =>
+  fields.map(([name, value]) => `${name} ${JSON.stringify(value) ?? ''}`).join('\n');
+
+/** The stream entries that are counted together. */
+export interface Round {
+  stream: number;
+  firstId: string;
+  lastId: string;
+}
+
+export interface History extends Lifetime {
+  /** For each day asked for that still has its detail, the tallies that add up to it. */
+  details: Map<number, PackedTally[]>;
+}
+
+/** All of a link's stats, as a backup holds them. */
+export interface StatsDump extends Lifetime {
+  details: PackedTally[];
+}
+
+export type StatsStore = ReturnType<typeof createStatsStore>;
+
+export function createStatsStore(redis: Redis, retentionDays: number) {
+  async function readStored(entry: string, days: number[]) {
+    const fields = ['folds', 'summary', ...days.map(dayField)].join(' ');
+    const reply = await redis.run<[string, (string | null)[]] | null>(readScript!, keysOf(entry), [fields]);
+    if (!reply) return undefined;
+    const [journal, [folds, summaryJson, ...stored]] = reply;
+    const summary = summaryJson ? (JSON.parse(summaryJson) as Summary) : emptySummary();
+    const details = absorbJournal(summary, journal);
+    for (const json of stored) {
+      const tally = json ? (JSON.parse(json) as PackedTally) : undefined;
+      if (tally) details.set(tally[0], [tally, ...(details.get(tally[0]) ?? [])]);
+    }
+    return { journal, folds: folds ?? '0', summary, details };
+  }
+
+  /** Folds the journal in, drops detail past its retention and forgets old visitor hashes. Losing a race is harmless. */
+  async function fold(entry: string, now: number): Promise<void> {
+    const read = await readStored(entry, []);
+    if (!read) return;
+    const { journal, folds, summary, details } = read;
+    const firstKept = firstKeptDay(now, retentionDays);
+    const stale = summary.detailed.filter((day) => day < firstKept);
+    const closing = summary.open.filter((day) => day < firstOpenDay(now));
+    const days = [...new Set([...details.keys(), ...closing])].filter((day) => day >= firstKept);
+    if (!journal && stale.length + days.length === 0) return;
+
+    const stored =
+      days.length > 0 ? await redis.send<(string | null)[]>('HMGET', keyOf('s', entry), ...days.map(dayField)) : [];
+    const folded = days.map((day, at) =>
+      foldDay(day, [...(stored[at] ? [JSON.parse(stored[at]) as PackedTally] : []), ...(details.get(day) ?? [])], now),
+    );
+    summary.detailed = [...new Set([...summary.detailed, ...days])].filter((day) => day >= firstKept);
+    summary.open = [...new Set([...summary.open, ...days])].filter((day) => day >= firstOpenDay(now));
+    const fields = fieldLines([
+      ['summary', summary],
+      ...folded.map((tally): [string, unknown] => [dayField(tally[0]), tally]),
+      ...stale.map((day): [string, unknown] => [dayField(day), undefined]),
+    ]);
+    await redis.run(foldScript!, keysOf(entry), [folds, Buffer.byteLength(journal), fields]);
+  }
+
+  /** The lifetime, and the detail of the UTC days from `firstDay` to `lastDay`. */
+  async function history(link: Link, firstDay: number, lastDay: number, now: number): Promise<History> {
+    const from = Math.max(firstDay, firstKeptDay(now, retentionDays));
+    const days = Array.from(
+      { length: Math.max(0, Math.min(lastDay, firstOpenDay(now) + 2) - from + 1) },
+      (_, at) => from + at,
+    );
+    const { summary = emptySummary(), details = new Map<number, PackedTally[]>() } =
+      (await readStored(entryOf(link), days)) ?? {};
+    const { bots, qrScans, lastAt } = summary;
+    return {
+      bots,
+      qrScans,
+      lastAt,
+      days: summary.days,
+      details: new Map([...details].filter(([day]) => day >= from && day <= lastDay)),
+    };
+  }
+
+  return {
+    history,
+
+    /** Adds a round's tallies to a link, once however often it is called. True if the link is now due a `fold`. */
+    async count(entry: string, { stream, firstId, lastId }: Round, tallies: Tally[]): Promise<boolean> {
+      let clicks = 0;
+      let lines = '';
+      for (const tally of tallies) {
+        clicks += tally.clicks;
+        lines += `${JSON.stringify(packTally(tally))}\n`;
+      }
+      const keys = [recordKey(slotOfEntry(entry)), keyOf('s', entry), keyOf('j', entry)];
+      return (
+        (await redis.run<number>(countScript!, keys, [
+          idOfEntry(entry),
+          markField(stream),
+          firstId,
+          lastId,
+          clicks,
+          lines,
+        ])) > FOLD_AT_BYTES
+      );
+    },
+
+    fold,
+    tidy: (links: Link[], now: number) => Promise.all(links.map((link) => fold(entryOf(link), now))),
+
+    /** People's clicks on each link, as Shorthop counted them. */
+    async totals(links: Link[]): Promise<number[]> {
+      return (
+        await Promise.all(links.map((link) => redis.send<string | null>('HGET', keyOf('s', entryOf(link)), 'total')))
+      ).map(Number);
+    },
+
+    /** About when a link was last visited; 0 for never. A mark is a stream id, which starts with its time. */
+    async lastVisitAt(link: Link): Promise<number> {
+      const marks = await redis.send<(string | null)[]>('HMGET', keyOf('s', entryOf(link)), ...STREAMS.map(markField));
+      return Math.max(...marks.map((mark) => parseInt(mark ?? '0')));
+    },
+
+    /** Undefined for a link that was never visited. Visitor hashes are left out, as their salt is. */
+    async dump(link: Link, now: number): Promise<StatsDump | undefined> {
+      if (!(await readStored(entryOf(link), []))) return undefined;
+      const { details, ...lifetime } = await history(link, 0, Infinity, now);
+      const tallies = [...details].sort((a, b) => a[0] - b[0]).map(([day, parts]) => sumOfDay(day, parts));
+      tallies.forEach(closeVisitors);
+      return { ...lifetime, details: tallies.map(packTally) };
+    },
+
+    /** Does nothing where the link has stats already. */
+    async restore(link: Link, { details, ...lifetime }: StatsDump): Promise<void> {
+      const summary: Summary = { ...lifetime, detailed: details.map(([day]) => day), open: [] };
+      const total = Object.values(lifetime.days).reduce((sum, clicks) => sum + clicks, 0);
+      const fields = fieldLines([
+        ['total', total],
+        ['summary', summary],
+        ...details.map((tally): [string, unknown] => [dayField(tally[0]), tally]),
+      ]);
+      await redis.run(restoreScript!, [keyOf('s', entryOf(link))], [fields, ttlOf([link])]);
+    },
+  };
+}
