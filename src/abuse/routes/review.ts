@@ -1,0 +1,137 @@
+import { z } from 'zod';
+import type { AccountStore } from '../../accounts/store.ts';
+import { noSuchLink } from '../../links/access.ts';
+import type { Domains } from '../../links/domains.ts';
+import { statusOf, type Link } from '../../links/link.ts';
+import type { Links } from '../../links/links.ts';
+import { linkQuery, linkSchema } from '../../links/schemas.ts';
+import type { LinkStore } from '../../links/store.ts';
+import { html, sendPage, wantsPage } from '../../platform/http/page.ts';
+import { route, type Context, type Route } from '../../platform/http/route.ts';
+import { pageOf, pageQuery } from '../../platform/http/validate.ts';
+import { isoTime } from '../../platform/time.ts';
+import type { Allowance, Quotas } from '../../quotas/quotas.ts';
+import type { Audit } from '../audit.ts';
+import type { Moderation } from '../moderation.ts';
+import type { Reports } from '../reports.ts';
+import { auditSchema, reason, reviewSchema, type ReviewJson } from '../schemas.ts';
+
+interface Needs {
+  quotas: Quotas;
+  accounts: AccountStore;
+  domains: Domains;
+  linkStore: LinkStore;
+  links: Links;
+  reports: Reports;
+  moderation: Moderation;
+  audit: Audit;
+}
+
+const allowanceOf = (ctx: Context): Allowance => ({ quota: 'QUOTA_REPORT', subject: ctx.state.client.id });
+
+export function reviewRoutes({
+  quotas,
+  accounts,
+  domains,
+  linkStore,
+  links,
+  reports,
+  moderation,
+  audit,
+}: Needs): Route[] {
+  async function reviewJson(link: Link, queuedAt: number): Promise<ReviewJson> {
+    const [json, received, owner] = await Promise.all([
+      links.presentOne(link),
+      reports.of(link),
+      accounts.get(link.owner),
+    ]);
+    const reasons: ReviewJson['reasons'] = {};
+    for (const report of received) reasons[report.reason] = (reasons[report.reason] ?? 0) + 1;
+    return {
+      code: link.code,
+      link: json,
+      owner_email: owner?.email ?? null,
+      queued_at: isoTime(queuedAt),
+      count: received.length,
+      reasons,
+      report_url: link.block?.reportUrl ?? null,
+    };
+  }
+
+  const decision = (action: 'block' | 'unblock', summary: string) =>
+    route({
+      method: 'POST',
+      path: `/admin/links/:code/${action}`,
+      summary,
+      access: 'admin',
+      query: linkQuery,
+      response: linkSchema,
+      handle: async ({ caller, params, query }) =>
+        links.presentOne(
+          await moderation[action](await links.findControlled(caller, params.code!, query.domain), caller),
+        ),
+    });
+
+  return [
+    route({
+      method: 'POST',
+      path: '/links/:code/reports',
+      summary: 'Report a link',
+      description: "One for each link from each network. Refused from another site's page.",
+      access: 'anyone',
+      query: linkQuery,
+      body: z.strictObject({ reason }),
+      accepts: 'form',
+      sameSite: true,
+      status: 201,
+      response: z.object({ code: z.string(), reason }),
+      onRefusal: (ctx) => quotas.adjust(ctx, allowanceOf(ctx), 0),
+      async handle({ ctx, params, query, body }) {
+        const link = await linkStore.find(domains.idOf(query.domain), params.code!);
+        if (!link || statusOf(link, Date.now()) === 'scheduled') throw noSuchLink();
+        await quotas.spend(ctx, allowanceOf(ctx), () =>
+          moderation.report(link, { network: ctx.state.client.network, reason: body.reason }),
+        );
+        if (wantsPage(ctx))
+          return sendPage(
+            ctx,
+            201,
+            'Thank you',
+            html`<p>Your report has been sent to the people who run this service.</p>`,
+          );
+        return { code: link.code, reason: body.reason };
+      },
+    }),
+    route({
+      method: 'GET',
+      path: '/admin/reports',
+      summary: 'List the links that wait for review, newest first',
+      access: 'admin',
+      query: pageQuery,
+      response: pageOf(reviewSchema),
+      async handle({ query }) {
+        const { items, cursor } = await reports.queued(query.limit, query.cursor);
+        const found = await linkStore.resolve(items.map(({ entry }) => entry));
+        await Promise.all(items.filter((_, at) => !found[at]).map(({ entry }) => reports.dequeue(entry)));
+        return {
+          items: await Promise.all(found.flatMap((link, at) => (link ? reviewJson(link, items[at]!.at) : []))),
+          next_cursor: cursor,
+        };
+      },
+    }),
+    decision('block', 'Block a link, and keep its destinations from being shortened again'),
+    decision('unblock', 'Clear a link: lift any block and dismiss its reports'),
+    route({
+      method: 'GET',
+      path: '/admin/audit',
+      summary: 'List who did what, newest first',
+      access: 'admin',
+      query: pageQuery,
+      response: pageOf(auditSchema),
+      async handle({ query }) {
+        const { events, cursor } = await audit.list(query.limit, query.cursor);
+        return { items: events.map((event) => ({ ...event, at: isoTime(event.at) })), next_cursor: cursor };
+      },
+    }),
+  ];
+}
