@@ -1,0 +1,112 @@
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+import type { ClickLog } from '../clicks/click-log.ts';
+import type { Click } from '../clicks/click.ts';
+import type { CountryFinder } from '../clicks/country.ts';
+import type { Client, ClientFinder } from '../platform/http/client-address.ts';
+import { latency, requests } from '../platform/metrics.ts';
+import { Problem } from '../platform/problem.ts';
+import { SECOND } from '../platform/time.ts';
+import { usageHeaders, type Usage } from '../quotas/usage.ts';
+import { decide, type Redirect } from './decide.ts';
+import type { Finder, Found, Wanted } from './finder.ts';
+import { clickOf, visitOf, type Visit } from './visit.ts';
+
+const MAX_BATCH = 256;
+const MAX_WAITING = 10_000;
+
+export interface RedirectNeeds {
+  finder: Finder;
+  clickLog: ClickLog;
+  countryOf: CountryFinder;
+  clientOf: ClientFinder;
+  spendVisit: (client: Client, now: number) => Usage | undefined;
+}
+
+/** What this path learnt about a visit that it leaves to Koa, so that nothing is read or counted twice. */
+export const handedOver = new WeakMap<IncomingMessage, { visit: Visit; found: Found }>();
+
+interface Waiting extends Wanted {
+  visit: Visit;
+  response: ServerResponse;
+  redirect: Redirect | undefined;
+}
+
+function answer({ response, visit: { usage } }: Waiting, { status, location }: Redirect): void {
+  const headers = ['Location', location, 'Cache-Control', 'no-store', 'Content-Length', '0'];
+  response.writeHead(status, usage ? headers.concat(usageHeaders(usage)) : headers).end();
+}
+
+/**
+ * Answers plain visits ahead of Koa. Those that arrive in one turn of the event loop share one read and one write, and
+ * are answered once Redis has their clicks. Whatever is not a plain redirect goes to `fallBack`.
+ */
+export function createFastPath(
+  { finder, clickLog, countryOf, clientOf, spendVisit }: RedirectNeeds,
+  fallBack: RequestListener,
+): RequestListener {
+  let batch: Waiting[] = [];
+  let openedAt = 0;
+  let waiting = 0;
+
+  function handOver(visit: Visit, response: ServerResponse, found: Found) {
+    handedOver.set(visit.request, { visit, found });
+    fallBack(visit.request, response);
+  }
+
+  async function serve(visits: Waiting[], since: number) {
+    const found = await finder.find(visits);
+    const now = Date.now();
+    const clicks: Click[] = [];
+    visits.forEach((one, at) => {
+      const link = found[at];
+      if (!link || link instanceof Error) return handOver(one.visit, one.response, link);
+      const outcome = decide(link, one.visit, now, countryOf);
+      if (outcome.kind !== 'redirect') return handOver(one.visit, one.response, link);
+      one.redirect = outcome;
+      if (outcome.counted) clicks.push(clickOf(one.visit, link, outcome.counted));
+    });
+    if (clicks.length > 0) await clickLog.record(clicks, now, !finder.isRedisAway());
+
+    let usual = 0;
+    for (const one of visits) {
+      if (!one.redirect) continue;
+      answer(one, one.redirect);
+      if (one.redirect.status === 302) usual++;
+      else requests.inc({ route: 'visit', status: one.redirect.status });
+    }
+    requests.inc({ route: 'visit', status: 302 }, usual);
+    latency.observe({ route: 'visit' }, (Date.now() - since) / SECOND);
+  }
+
+  function flush() {
+    const visits = batch;
+    if (visits.length === 0) return;
+    batch = [];
+    serve(visits, openedAt)
+      .catch((error: Error) => {
+        for (const { visit, response } of visits)
+          if (!handedOver.has(visit.request) && !response.headersSent) handOver(visit, response, error);
+      })
+      .finally(() => (waiting -= visits.length));
+  }
+
+  return (request, response) => {
+    if (batch.length === 0) openedAt = Date.now();
+    const client = clientOf(request);
+    const visit = visitOf(request, client, spendVisit(client, openedAt));
+    if (visit.usage?.granted === 0) return handOver(visit, response, undefined);
+    if (waiting >= MAX_WAITING)
+      return handOver(visit, response, new Problem('ERR_OVERLOADED', 'Too many visits are waiting. Try again.'));
+
+    waiting++;
+    const size = batch.push({
+      host: request.headers.host ?? '',
+      code: visit.code,
+      visit,
+      response,
+      redirect: undefined,
+    });
+    if (size === 1) setImmediate(flush);
+    else if (size === MAX_BATCH) flush();
+  };
+}

@@ -1,0 +1,62 @@
+import type { Domains } from '../links/domains.ts';
+import { readBody } from '../platform/http/body.ts';
+import { isCrossSite } from '../platform/http/origin.ts';
+import type { Caller, Context, Route } from '../platform/http/route.ts';
+import { validate } from '../platform/http/validate.ts';
+import { Problem } from '../platform/problem.ts';
+import type { Settings } from '../platform/settings.ts';
+import type { Quotas } from '../quotas/quotas.ts';
+import { authorize, STRANGER, type Authenticate } from './authenticate.ts';
+
+const MAX_HANDLING = 2000;
+
+interface Needs {
+  settings: Settings;
+  authenticate: Authenticate;
+  quotas: Quotas;
+  domains: Domains;
+}
+
+/** An empty parameter, as a form sends for a blank field, is the same as none. */
+const queryOf = (ctx: Context) =>
+  ctx.querystring ? Object.fromEntries(Object.entries(ctx.query).filter(([, value]) => value !== '')) : {};
+
+/** The steps that every API request goes through: who, how often, whether allowed, whether well-formed, then the route. */
+export function createDispatcher({ settings, authenticate, quotas, domains }: Needs) {
+  let handling = 0;
+
+  async function handle(route: Route, ctx: Context, caller: Caller, params: Record<string, string>) {
+    if (route.sameSite && isCrossSite(ctx, settings.baseUrl))
+      throw new Problem('ERR_FORBIDDEN', "This cannot be sent from another site's page.");
+    const query = route.query && validate(route.query, queryOf(ctx), 'ERR_INVALID_QUERY');
+    ctx.state.takesFile = route.accepts === 'file';
+    const body = route.body && validate(route.body, await readBody(ctx, route.accepts === 'form'));
+    if (!domains.isFresh()) await domains.sync();
+
+    // Counted from here, so that slow senders cannot use the places up.
+    if (handling >= MAX_HANDLING) throw new Problem('ERR_OVERLOADED', 'Too many requests are under way. Try again.');
+    handling++;
+    try {
+      ctx.status = route.status ?? 200;
+      const reply = await route.handle({ ctx, caller, params, query, body });
+      if (reply === undefined) return;
+      ctx.set('Content-Type', 'application/json; charset=utf-8');
+      ctx.body = JSON.stringify(reply);
+    } finally {
+      handling--;
+    }
+  }
+
+  return async (route: Route, ctx: Context, params: Record<string, string>): Promise<void> => {
+    ctx.state.showsPages = route.accepts === 'form';
+    const caller = route.access === 'open' ? STRANGER : await authenticate(ctx);
+    await quotas.admit(ctx, caller?.kind === 'account' ? caller.id : undefined);
+    authorize(caller, route.access);
+    try {
+      await handle(route, ctx, caller, params);
+    } catch (error) {
+      if (error instanceof Problem && error.status < 429) await route.onRefusal?.(ctx, caller).catch(() => {});
+      throw error;
+    }
+  };
+}

@@ -1,0 +1,26 @@
+import { createAudit } from '../abuse/audit.ts';
+import { createBans } from '../abuse/bans.ts';
+import { createModeration } from '../abuse/moderation.ts';
+import { createReports } from '../abuse/reports.ts';
+import { createScanStore } from '../abuse/scan-store.ts';
+import { createScanner } from '../abuse/scanner.ts';
+import { createScreen } from '../abuse/screen.ts';
+import { createSweeps } from '../abuse/sweeps.ts';
+import { createAccountStore } from '../accounts/store.ts';
+import type { Stores } from './stores.ts';
+
+/** What the API and the background jobs share, beyond the stores. */
+export function createFeatures(stores: Stores) {
+  const { settings, log, redis, writes } = stores;
+  const bans = createBans(redis, writes);
+  const scanStore = createScanStore(redis);
+  const scanner = createScanner(scanStore, settings, log);
+  const parts = { ...stores, bans, scanStore, scanner, reports: createReports(writes), audit: createAudit(writes) };
+  return {
+    ...parts,
+    accounts: createAccountStore(redis, writes),
+    sweeps: createSweeps(writes),
+    screen: createScreen(bans, scanner, scanStore),
+    moderation: createModeration(parts),
+  };
+}

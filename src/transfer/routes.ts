@@ -1,0 +1,5 @@
+import type { Route } from '../platform/http/route.ts';
+
+export function transferRoutes(_needs: object): Route[] {
+  return [];
+}
