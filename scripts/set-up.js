@@ -1,0 +1,55 @@
+// Provides what its arguments name, skipping what is there already. It runs before any dependency is installed.
+import { rmSync, symlinkSync } from 'node:fs';
+import { ensureBuild, ensureDependencies, hasDependencies } from './checkout.js';
+import { install } from './package-managers.js';
+import { findChromium, findRedis, OLDEST_REDIS, onPath } from './programs.js';
+
+// npm and npx put this folder first on PATH.
+const REDIS_LINK = 'node_modules/.bin/redis-server';
+
+function obtain(need, find, title, advice) {
+  const found = find();
+  if (found) return found;
+  console.error(`${title} is missing. Trying this machine's package managers…`);
+  const { path, command } = install(need, find);
+  if (path) return path;
+  throw new Error(command ? `Installing it needs root. Run this, then try again:\n  ${command}` : advice);
+}
+
+function ensureRedis() {
+  const advice = `No package manager here could install it. Install Homebrew or micromamba and try again, or run:
+  conda install --channel conda-forge redis-server`;
+  const path = obtain('redis', findRedis, `Redis ${OLDEST_REDIS}.0 or later`, advice);
+  if (path === onPath('redis-server')[0]) return;
+  rmSync(REDIS_LINK, { force: true });
+  symlinkSync(path, REDIS_LINK);
+}
+
+const STEPS = {
+  serve: async () => {
+    ensureBuild();
+    ensureDependencies({ dev: false });
+    (await import('dotenv')).config({ quiet: true });
+    if (!process.env.REDIS_URL) ensureRedis();
+  },
+  develop: () => {
+    ensureDependencies({ dev: true });
+    ensureBuild();
+    ensureRedis();
+  },
+  browser: () =>
+    obtain('chromium', findChromium, 'Chromium', 'Install Chromium or Chrome, or set CHROMIUM_PATH to its program.'),
+  wrk: () => obtain('wrk', () => onPath('wrk')[0], 'wrk', 'Install wrk: https://github.com/wg/wrk'),
+  // npm runs this on every install in the checkout. One without development dependencies asks for no build.
+  package: () => {
+    if (process.env.npm_command === 'pack' || process.env.npm_config_global || hasDependencies({ dev: true }))
+      ensureBuild();
+  },
+};
+
+try {
+  for (const name of process.argv.slice(2)) await STEPS[name]();
+} catch (error) {
+  console.error(error.message);
+  process.exit(1);
+}
