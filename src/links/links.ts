@@ -5,11 +5,11 @@ import type { Settings } from '../platform/settings.ts';
 import { controls, hashManageToken, newManageToken, noSuchLink, refuseIfBlocked } from './access.ts';
 import { checkAlias, generateCode, isReserved } from './code.ts';
 import type { Domains } from './domains.ts';
-import { resolveExpiry, type ExpiryFields } from './expiry.ts';
+import { resolveExpiry } from './expiry.ts';
 import { changesFrom, checkSchedule, refuseAccountFields } from './fields.ts';
 import { linkJson } from './link-json.ts';
 import { destinationsOf, newLinkId, statusOf, type Link } from './link.ts';
-import type { CreateBody, EditBody, LinkJson } from './schemas.ts';
+import type { CreateBody, EditBody, LinkJson, RefreshBody } from './schemas.ts';
 import type { LinkStore } from './store.ts';
 
 export type ScanStatus = 'clean' | 'unverified';
@@ -169,7 +169,7 @@ export function createLinks({ settings, linkStore, domains, screen, countClicks 
       ),
 
     /** Undoes a delete, and renews the expiry if one is given or the old one has passed. */
-    async refresh(link: Link, body: ExpiryFields, caller: Caller): Promise<Link> {
+    async refresh(link: Link, body: RefreshBody, caller: Caller): Promise<Link> {
       if (domains.isRemoved(link.domain))
         throw new Problem('ERR_CONFLICT', "This link's domain was removed. An admin can add it again.");
       const now = Date.now();
@@ -178,7 +178,7 @@ export function createLinks({ settings, linkStore, domains, screen, countClicks 
       if (!link.cleared) await screen.refuseBanned(destinationsOf(link));
       return linkStore.update(link, (current) => {
         refuseIfBlocked(current, caller);
-        const renew = given || (current.expireAt ?? Infinity) <= now;
+        const renew = given || (!body.keep_expiry && (current.expireAt ?? Infinity) <= now);
         const next = { ...current, deletedAt: undefined, expireAt: renew ? expireAt : current.expireAt };
         checkSchedule(next);
         return next;

@@ -56,6 +56,10 @@ export const expiryBody = z.strictObject({
   expire_at: time.nullish(),
 });
 
+export const refreshBody = expiryBody.extend({
+  keep_expiry: z.boolean().optional().describe('Only undo the delete, even if the link is then expired'),
+});
+
 /** `null` clears a field. */
 export const editBody = expiryBody.extend({
   url: url.optional(),
@@ -128,6 +132,7 @@ export const createdSchema = linkSchema.extend({
 });
 
 export type EditBody = z.output<typeof editBody>;
+export type RefreshBody = z.output<typeof refreshBody>;
 export type CreateBody = z.output<typeof createBody>;
 export type ListQuery = z.output<typeof listQuery>;
 export type LinkJson = z.output<typeof linkSchema>;

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { agentOf } from '../clicks/agent.ts';
 import { userAgentOf, type ClickKind } from '../clicks/click.ts';
 import type { Domains } from '../links/domains.ts';
@@ -40,6 +41,12 @@ function readingsOf(path: string): { code: string; preview: boolean }[] {
   return readings;
 }
 
+/** curl sends a header as UTF-8 and fetch as Latin-1, which is how Node reads both. */
+function headerText(header: string): string {
+  const bytes = Buffer.from(header, 'latin1');
+  return isUtf8(bytes) ? bytes.toString() : header;
+}
+
 function known(found: Found): Link | undefined {
   if (found instanceof Error) throw found;
   return found;
@@ -67,8 +74,7 @@ export function visitRoutes({
 }: Needs) {
   async function passesPassword(ctx: Context, link: Link): Promise<boolean> {
     const form = ctx.method === 'POST' ? ((await readBody(ctx, true)) as { password?: unknown }) : {};
-    const given =
-      typeof form.password === 'string' ? form.password : Buffer.from(ctx.get(PASSWORD_HEADER), 'latin1').toString();
+    const given = typeof form.password === 'string' ? form.password : headerText(ctx.get(PASSWORD_HEADER));
     if (given && (await quotas.guess(ctx, entryOf(link), () => verifyPassword(given, link.passwordHash)))) return true;
     if (!wantsPage(ctx)) {
       throw new Problem(

@@ -9,7 +9,7 @@ import {
   createBody,
   createdSchema,
   editBody,
-  expiryBody,
+  refreshBody,
   linkQuery,
   linkSchema,
   listQuery,
@@ -119,7 +119,7 @@ export function linkRoutes(needs: Needs): Route[] {
       description: 'With no expiry given, one that is still ahead stays, and one that has passed becomes the default.',
       access: 'account',
       query: linkQuery,
-      body: expiryBody,
+      body: refreshBody,
       response: linkSchema,
       async handle({ caller, params, query, body }) {
         return links.presentOne(
