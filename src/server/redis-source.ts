@@ -1,6 +1,8 @@
 import type { Log } from '../platform/log.ts';
-import { StartError } from '../platform/problem.ts';
 import type { Settings } from '../platform/settings.ts';
+import type { Claimant } from './private-redis/locks.ts';
+import { startPrivateRedis } from './private-redis/private-redis.ts';
+import { checkRedis } from './redis-safety.ts';
 
 export interface RedisSource {
   /** The settings, with REDIS_URL filled in. */
@@ -8,7 +10,12 @@ export interface RedisSource {
   stop(): Promise<void>;
 }
 
-export async function provideRedis(settings: Settings, _log: Log): Promise<RedisSource> {
-  if (!settings.REDIS_URL) throw new StartError('Set REDIS_URL.');
-  return { settings, stop: async () => {} };
+/** The Redis in REDIS_URL, once it is found fit to keep links, or else a private one. */
+export async function provideRedis(settings: Settings, log: Log, claimant: Claimant = 'serve'): Promise<RedisSource> {
+  if (settings.REDIS_URL) {
+    await checkRedis(settings, log);
+    return { settings, stop: async () => {} };
+  }
+  const { url, stop } = await startPrivateRedis(settings, log, claimant);
+  return { settings: { ...settings, REDIS_URL: url }, stop };
 }
