@@ -29,15 +29,18 @@ for (const [title, [options, message]] of Object.entries(REFUSED)) {
 }
 
 const ACCEPTED = {
-  'is volatile, when that is allowed': [
-    [...NO_DISK, '--maxmemory-policy', 'allkeys-lru'],
-    { ALLOW_VOLATILE_REDIS: 'true' },
-  ],
-  'only takes snapshots': [[...NO_DISK, '--save', '60', '1'], {}, /no append-only file/],
-  'hides CONFIG': [[...NO_DISK, ...NO_CONFIG], {}, /no append-only file/],
-  'hides CONFIG and INFO': [[...NO_CONFIG, '--rename-command', 'INFO', ''], {}, /Make sure that it keeps its data/],
+  'is volatile, when that is allowed': {
+    options: [...NO_DISK, '--maxmemory-policy', 'allkeys-lru'],
+    settings: { ALLOW_VOLATILE_REDIS: 'true' },
+  },
+  'only takes snapshots': { options: [...NO_DISK, '--save', '60', '1'], warning: /no append-only file/ },
+  'hides CONFIG': { options: [...NO_DISK, ...NO_CONFIG], warning: /no append-only file/ },
+  'hides CONFIG and INFO': {
+    options: [...NO_CONFIG, '--rename-command', 'INFO', ''],
+    warning: /Make sure that it keeps its data/,
+  },
 };
-for (const [title, [options, settings, warning]] of Object.entries(ACCEPTED)) {
+for (const [title, { options, settings, warning }] of Object.entries(ACCEPTED)) {
   test.serial(`a Redis that ${title} is used`, async (t) => {
     const redis = await redisWith(t, options);
     const app = await startInstance({ REDIS_URL: redis.url, ...settings });

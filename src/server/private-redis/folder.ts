@@ -34,7 +34,7 @@ export function openFolder(dataDir: string): Folder {
     chmodSync(path, 0o700);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    throw new StartError(`Cannot keep data in ${dataDir} (${code}). Set DATA_DIR to a folder that this user owns.`);
+    throw new StartError(`Cannot keep data in ${dataDir} (${code}). Set DATA_DIR to this user's folder, or REDIS_URL.`);
   }
   // Root gets this far, and would leave files that their owner cannot open.
   const { uid } = statSync(path);
