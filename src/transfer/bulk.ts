@@ -1,0 +1,97 @@
+import { creationAllowance, refuseIfBlocked } from '../links/access.ts';
+import { linkJson } from '../links/link-json.ts';
+import { createdAtOf, type Link } from '../links/link.ts';
+import type { Draft } from '../links/links.ts';
+import { createBody, MAX_TAGS, type CreateBody, type LinkJson } from '../links/schemas.ts';
+import { chunks } from '../platform/batch.ts';
+import { problemJson } from '../platform/http/problem-response.ts';
+import type { AccountCaller, Context } from '../platform/http/route.ts';
+import { validate } from '../platform/http/validate.ts';
+import { Problem } from '../platform/problem.ts';
+import { asResult, attempt, createWithinQuota } from './each.ts';
+import type { Needs } from './needs.ts';
+import type { BulkJson, LinkName } from './schemas.ts';
+
+/** Changes take several Redis calls each, so this many at once leave room for visits. */
+const CHANGES_AT_ONCE = 200;
+
+interface Wanted {
+  at: number;
+  body: CreateBody;
+  draft: Draft;
+}
+
+const replyWith = (results: (LinkJson | Problem)[]): BulkJson => ({
+  items: results.map((result) => (result instanceof Problem ? problemJson(result) : result)),
+});
+
+export async function createEach(
+  { links, domains, quotas }: Needs,
+  ctx: Context,
+  caller: AccountCaller,
+  bodies: unknown[],
+): Promise<BulkJson> {
+  const spend = (amount: number) => quotas.adjust(ctx, creationAllowance(ctx, caller), amount);
+  const results: (LinkJson | Problem)[] = [];
+  const waiting: Wanted[] = [];
+
+  async function save({ draft, body }: Wanted): Promise<LinkJson> {
+    const { link } = await links.save(draft, { password: body.password, wait: false });
+    return linkJson(link, domains, 0, createdAtOf(link.id));
+  }
+
+  async function saveWaiting() {
+    const wave = waiting.splice(0);
+    (await createWithinQuota(spend, wave, save)).forEach((result, place) => (results[wave[place]!.at] = result));
+  }
+
+  for (const [at, given] of bodies.entries()) {
+    const wanted = attempt(() => {
+      const body = validate(createBody, given);
+      return { at, body, draft: links.draft(body, caller) };
+    });
+    if (wanted instanceof Problem) {
+      results[at] = wanted;
+      continue;
+    }
+    // The link to reuse may be an earlier one of this request.
+    if (wanted.body.reuse) await saveWaiting();
+    const reused = wanted.body.reuse && (await links.findReusable(wanted.draft, wanted.body));
+    if (reused) results[at] = await links.presentOne(reused);
+    else waiting.push(wanted);
+    // Hashes queue with those of sign-ins, so a request keeps to one at a time.
+    if (wanted.body.password && !ctx.req.socket.destroyed) await saveWaiting();
+    else if (wanted.body.password) return replyWith([]);
+  }
+  await saveWaiting();
+  return replyWith(results);
+}
+
+export async function changeEach(
+  { links }: Needs,
+  caller: AccountCaller,
+  names: LinkName[],
+  change: (link: Link) => Promise<Link>,
+): Promise<BulkJson> {
+  async function changeOne(name: LinkName): Promise<LinkJson> {
+    const { code, domain } = typeof name === 'string' ? { code: name, domain: null } : name;
+    return links.presentOne(await change(await links.findControlled(caller, code, domain)));
+  }
+
+  const results: (LinkJson | Problem)[] = [];
+  for (const wave of chunks(names, CHANGES_AT_ONCE))
+    results.push(...(await Promise.all(wave.map((name) => changeOne(name).catch(asResult)))));
+  return replyWith(results);
+}
+
+export function retagged(
+  link: Link,
+  { add, remove }: { add: string[]; remove: string[] },
+  caller: AccountCaller,
+): Link {
+  refuseIfBlocked(link, caller);
+  const tags = [...new Set([...(link.tags ?? []).filter((tag) => !remove.includes(tag)), ...add])];
+  if (tags.length > MAX_TAGS)
+    throw new Problem('ERR_INVALID_BODY', `A link has at most ${MAX_TAGS} tags. Remove some.`, { field: 'add' });
+  return { ...link, tags: tags.length > 0 ? tags : undefined };
+}

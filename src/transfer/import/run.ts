@@ -1,0 +1,77 @@
+import { chunks } from '../../platform/batch.ts';
+import { isAdmin } from '../../platform/http/route.ts';
+import { asResult } from '../each.ts';
+import type { Row, Source } from '../read/source.ts';
+import { foreignRowReader } from './foreign-row.ts';
+import type { Candidate, Job } from './job.ts';
+import { ownLinkOf } from './own-line.ts';
+import { createRestorer } from './restore.ts';
+import type { Survey } from './survey.ts';
+import { createWriter } from './writer.ts';
+
+/** Small enough that visits wait only milliseconds for one. */
+const BATCH_ROWS = 500;
+/** Batches being written while the next is read, which keeps this process and Redis at work together. */
+const WRITES_AHEAD = 2;
+
+/** Imports every row, and tells `onProgress` how many have been dealt with. */
+export async function importRows(
+  job: Job,
+  source: Source,
+  survey: Survey,
+  readDate: (text: string) => number,
+  onProgress: (done: number) => void,
+): Promise<void> {
+  const { report, settings, accounts } = job;
+  const writer = createWriter(job, survey.links, settings.JWT_SECRET ?? (await accounts.signingKey()));
+  const restorer = createRestorer(job);
+  const readForeign = foreignRowReader(job, source.product, readDate);
+
+  /** A refusal fails its row. An outage ends the import, which can be run again. */
+  function failRow({ line }: Row, error: unknown) {
+    const problem = asResult(error);
+    if (problem.status >= 500) throw problem;
+    report.fail(line, problem);
+  }
+
+  async function candidatesIn(rows: Row[]): Promise<Candidate[]> {
+    const others = rows.filter(({ own }) => own && own.type !== 'link');
+    const restore = (row: Row) => restorer.restore(row.own!).catch((error) => failRow(row, error));
+    // Adding a domain counts and settles, so those go one at a time.
+    for (const row of others) if (row.own!.type === 'domain') await restore(row);
+    await Promise.all(others.filter(({ own }) => own!.type !== 'domain').map(restore));
+    if (isAdmin(job.caller)) await restorer.findOwners(rows.map(({ own }) => own?.owner));
+
+    const candidates: Candidate[] = [];
+    for (const row of rows) {
+      try {
+        if (row.problem) throw row.problem;
+        if (row.fields) readForeign(row.fields, row.line, candidates);
+        else if (row.own!.type === 'link') candidates.push(ownLinkOf(job, row, restorer.ownerIds));
+      } catch (error) {
+        failRow(row, error);
+      }
+    }
+    return candidates;
+  }
+
+  const writing: Promise<void>[] = [];
+  let done = 0;
+  try {
+    for await (const run of source.rows()) {
+      for (const rows of chunks(run, Math.ceil(run.length / Math.ceil(run.length / BATCH_ROWS)))) {
+        job.signal.throwIfAborted();
+        const fresh = await writer.sift(await candidatesIn(rows));
+        // A quota is spent in the file's order.
+        while (writing.length > (job.caller.trusted ? WRITES_AHEAD - 1 : 0)) await writing.shift();
+        const write = writer.write(fresh).then(() => onProgress((done += rows.length)));
+        // It is awaited later, and may fail before then.
+        write.catch(() => {});
+        writing.push(write);
+      }
+    }
+    await Promise.all(writing);
+  } finally {
+    await Promise.allSettled(writing);
+  }
+}

@@ -1,0 +1,181 @@
+import Papa from 'papaparse';
+import { undefused } from '../spreadsheet.ts';
+import { columnsOf, unreadNote, type Columns } from './columns.ts';
+import { quoted, type Fields, type Row, type Source } from './source.ts';
+import { linesOf, unreadable, type Text } from './text.ts';
+
+const DELIMITERS = [',', ';', '\t', '|'];
+/** Titles and blank lines may stand above the header. */
+const HEADER_WITHIN = 50;
+/** A quotation mark that is not closed within this many lines is a slip, and costs only its own row. */
+const MAX_ROW_LINES = 50;
+const MAX_ROW_LENGTH = 2 ** 21;
+const MAX_HEADER_LENGTH = 2 ** 13;
+const WEB_ADDRESS = /^"?(?:https?:\/\/|[^\s,;|"/]+\.\p{L}{2,}(?:[/?#:]|"?$))/iu;
+
+/** Gives a row's cells, or says that a quotation mark is still open or out of place. */
+function splitterFor(delimiter: string): (text: string) => string[] | 'open' | 'stray' {
+  const parser = new Papa.Parser({ delimiter, newline: '\n' });
+  // People type a space after the separator, which would make a quotation mark after it plain text.
+  const spaceBeforeQuote = new RegExp(`("[^"]*")|(^|[${delimiter}]) +(?=")`, 'g');
+  return (text) => {
+    if (!text.includes('"')) return text.split(delimiter);
+    const tidy = text.includes(' "') ? text.replace(spaceBeforeQuote, '$1$2') : text;
+    const { data, errors } = parser.parse(tidy.trimEnd(), 0, false) as Papa.ParseResult<string[]>;
+    if (errors.length === 0 && data.length === 1) return data[0]!;
+    return errors[0]?.code === 'MissingQuotes' ? 'open' : 'stray';
+  };
+}
+
+interface Header {
+  line: number;
+  delimiter: string;
+  names: string[];
+  columns: Columns;
+}
+
+function findHeader(lines: string[]): Header | undefined {
+  let best: Header | undefined;
+  lines.forEach((text, at) => {
+    if (text.length > MAX_HEADER_LENGTH || text.includes('://')) return;
+    for (const delimiter of DELIMITERS) {
+      const names = splitterFor(delimiter)(text);
+      // Names are compared without punctuation, so `url;` would pass for one under the wrong separator.
+      if (typeof names === 'string' || (names.length === 1 && /[,;\t|]/.test(text))) continue;
+      const columns = columnsOf(names.map((name) => name.trim()));
+      if (columns && columns.places.length > (best?.columns.places.length ?? 0))
+        best = { line: at + 1, delimiter, names, columns };
+    }
+  });
+  return best;
+}
+
+function tableRows(text: Text, header: Header): Source['rows'] {
+  const { places, product } = header.columns;
+  const split = splitterFor(header.delimiter);
+  const width = header.names.length;
+  const urlPlace = places[0]![1];
+  const failed = (line: number, detail: string): Row => ({ line, problem: unreadable(detail) });
+
+  function rowOf(cells: string[], line: number): Row | undefined {
+    if (cells[urlPlace] === header.names[urlPlace] || cells.every((cell) => !cell.trim())) return undefined;
+    if (cells.length > width && cells.slice(width).some((cell) => cell.trim())) {
+      const fix = `Put quotation marks around a value that holds ${quoted(header.delimiter)}.`;
+      return failed(line, `The row has ${cells.length} cells and the header ${width}. ${fix}`);
+    }
+    const fields: Fields = {};
+    for (const [field, place] of places) {
+      const cell = cells[place];
+      if (cell) fields[field] = product === 'shorthop' ? undefused(cell) : cell;
+    }
+    return { line, fields };
+  }
+
+  /** The cells of the row that starts at `first`, and its last line. */
+  function cellsAt(lines: string[], first: number): [string[] | string, number] {
+    let [row, last] = [lines[first]!, first];
+    if (row.length > MAX_ROW_LENGTH) return ['long', first];
+    let cells = split(row);
+    while (cells === 'open' && ++last < Math.min(lines.length, first + MAX_ROW_LINES) && row.length < MAX_ROW_LENGTH) {
+      row += `\n${lines[last]}`;
+      if (lines[last]!.includes('"')) cells = split(row);
+    }
+    return [cells, typeof cells === 'string' ? first : last];
+  }
+
+  return async function* () {
+    let lines: string[] = [];
+    let before = 0;
+
+    /** Leaves an open row near the end for the next run, which may close it. */
+    function take(isLast: boolean): Row[] {
+      const rows: Row[] = [];
+      let at = Math.min(lines.length, Math.max(0, header.line - before));
+      while (at < lines.length) {
+        const [cells, last] = cellsAt(lines, at);
+        if (cells === 'open' && !isLast && at + MAX_ROW_LINES > lines.length) break;
+        const line = before + at + 1;
+        const row =
+          typeof cells !== 'string'
+            ? rowOf(cells, line)
+            : failed(
+                line,
+                cells === 'long'
+                  ? 'The row is longer than 2 MB.'
+                  : 'A quotation mark is not closed, or stands alone inside a quoted value. Write it there as "".',
+              );
+        if (row) rows.push(row);
+        at = last + 1;
+      }
+      before += at;
+      lines = lines.slice(at);
+      return rows;
+    }
+
+    for await (const run of linesOf(text)) {
+      lines = lines.concat(run);
+      yield take(false);
+    }
+    yield take(true);
+  };
+}
+
+const isFiller = (line: string) => /^[\s,;"]*$|^#/.test(line);
+
+/** Each line is one URL, commas and all. */
+function listRows(text: Text, headerLine: number): Source['rows'] {
+  function rowOf(given: string, line: number): Row {
+    const inQuotes = /^"((?:[^"]|"")*)"$/.exec(given.slice(0, MAX_HEADER_LENGTH * 2))?.[1];
+    if (inQuotes !== undefined) return { line, fields: { url: inQuotes.replaceAll('""', '"') } };
+    if (headerLine || !/\s/.test(given)) return { line, fields: { url: given } };
+    return { line, problem: unreadable(`${quoted(given)} is not one URL. A table needs a header that names "url".`) };
+  }
+
+  return async function* () {
+    let line = 0;
+    for await (const lines of linesOf(text))
+      yield lines.flatMap((given) => (++line <= headerLine || isFiller(given) ? [] : rowOf(given.trim(), line)));
+  };
+}
+
+/** A separator on every line, and not only in queries, is more likely a table's than the URLs' own. */
+function looksLikeTable(lines: string[]): boolean {
+  const bare = lines.filter((line) => !/^"[^"]*"$/.test(line));
+  return DELIMITERS.some(
+    (delimiter) =>
+      lines.length > 1 &&
+      bare.length === lines.length &&
+      lines.every((line) => line.includes(delimiter)) &&
+      lines.some((line) => line.split(/[?#]/)[0]!.includes(delimiter)),
+  );
+}
+
+export async function openTable(text: Text): Promise<Source> {
+  let first: string[] = [];
+  for await (const lines of linesOf(text)) {
+    first = first.concat(lines).slice(0, HEADER_WITHIN);
+    if (first.length === HEADER_WITHIN) break;
+  }
+
+  const header = findHeader(first);
+  if (header) {
+    const { product, unread, repeated } = header.columns;
+    if (repeated) throw unreadable(`Line ${header.line} has two columns named ${quoted(repeated)}. Remove one.`);
+    const notes = new Set(unread.length > 0 ? [unreadNote(unread)] : []);
+    const above = first.slice(0, header.line - 1).findIndex((line) => WEB_ADDRESS.test(line.trim()));
+    if (above >= 0) notes.add(`Line ${above + 1} stands above the header on line ${header.line}, and was not read.`);
+    const rows = header.names.length === 1 ? listRows(text, header.line) : tableRows(text, header);
+    return { kind: 'csv', product, notes, rows };
+  }
+
+  const filled = first.map((line) => line.trim()).filter((line) => !isFiller(line));
+  if (filled.length === 0) throw unreadable('The file is empty.');
+  const addresses = filled.filter((line) => WEB_ADDRESS.test(line));
+  if (addresses.length === 0 || looksLikeTable(addresses) || looksLikeTable(filled)) {
+    throw unreadable(
+      `No column of destinations was found in a file that starts ${quoted(filled[0])}. Give it a header row that ` +
+        'names one "url", and any column of codes "code". For a list of whole URLs, the header is just "url".',
+    );
+  }
+  return { kind: 'list', notes: new Set(), rows: listRows(text, 0) };
+}
