@@ -1,0 +1,39 @@
+import { unescape } from 'node:querystring';
+import { Failure } from '../failure.ts';
+import type { Api, Call } from './api.ts';
+import { manageTokensFor, type ManageToken } from './saved.ts';
+
+export interface LinkName {
+  code: string;
+  domain?: string;
+}
+
+/** From a code or a short URL. */
+export function nameOf({ server }: Api, typed: string, domain?: string): LinkName {
+  const url = /^https?:\/\//i.test(typed) ? URL.parse(typed) : undefined;
+  if (!url) return { code: typed, domain };
+  const base = new URL(`${server}/`).pathname;
+  const path = url.pathname.slice(url.pathname.startsWith(base) ? base.length : 1);
+  return { code: unescape(path.replace(/\/$/, '')), domain: domain ?? url.host };
+}
+
+export const pathOf = ({ code }: LinkName): string => `/links/${encodeURIComponent(code)}`;
+
+export function manageTokenOf({ code, domain }: LinkName, saved: ManageToken[]): string | undefined {
+  const onHost = saved.filter(({ host }) => !domain || host === domain);
+  const exact = onHost.find((link) => link.code === code);
+  return (exact ?? onHost.find((link) => link.code.toLowerCase() === code.toLowerCase()))?.token;
+}
+
+/** Calls a link's route with its manage token, if this computer made it anonymously, or else with the login. */
+export async function askAbout<Reply>(api: Api, method: string, name: LinkName, tail = '', more?: Call['query']) {
+  const [path, query] = [pathOf(name) + tail, { domain: name.domain, ...more }];
+  const token = manageTokenOf(name, manageTokensFor(api.server));
+  try {
+    return await api.send<Reply>(method, path, { query, token });
+  } catch (error) {
+    // The token's link has gone, and another may have its alias.
+    if (!token || !(error instanceof Failure) || ![401, 404].includes(error.problem?.status ?? 0)) throw error;
+    return api.send<Reply>(method, path, { query });
+  }
+}
