@@ -1,10 +1,12 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
+import { Server } from 'node:net';
 import { StartError } from '../platform/problem.ts';
 import type { Settings } from '../platform/settings.ts';
 import { MINUTE, SECOND } from '../platform/time.ts';
 
 const DRAIN_MS = 10 * SECOND;
+const IDLE_MS = 250;
 
 /** Listens, and gives a function that stops: it takes no new connection, and lets the requests under way finish. */
 export async function listen({ PORT, HOST }: Settings, app: RequestListener): Promise<() => Promise<void>> {
@@ -30,8 +32,9 @@ export async function listen({ PORT, HOST }: Settings, app: RequestListener): Pr
 
   return async () => {
     closing = true;
-    const closed = once(server.close(), 'close');
-    const idle = setInterval(() => server.closeIdleConnections(), 100);
+    // The HTTP server's own `close` hangs up on idle connections at once, and a busy client's is idle between two requests.
+    const closed = once(Server.prototype.close.call(server), 'close');
+    const idle = setInterval(() => server.closeIdleConnections(), IDLE_MS);
     const deadline = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
     await closed;
     clearInterval(idle);

@@ -1,5 +1,6 @@
 import { createClientFinder } from '../platform/http/client-address.ts';
 import type { Log } from '../platform/log.ts';
+import type { MetricsSource } from '../platform/metrics.ts';
 import { connect } from '../platform/redis/connection.ts';
 import { createRedis } from '../platform/redis/redis.ts';
 import type { Settings } from '../platform/settings.ts';
@@ -7,12 +8,16 @@ import { createQuotas } from '../quotas/quotas.ts';
 import { createQuotaStore } from '../quotas/store.ts';
 import { createApp } from './app.ts';
 import { listen } from './http-server.ts';
+import type { Stop } from './processes/lifecycle.ts';
 import { createRedirector } from './redirector.ts';
 import { openStores } from './stores.ts';
 
-/** Serves HTTP in this process, and gives a function that drains and stops. */
-export async function startServing(settings: Settings, log: Log): Promise<() => Promise<void>> {
-  const [stores, quotaConnection] = await Promise.all([openStores(settings, log), connect(settings, log, 'quotas')]);
+/** Serves HTTP in this process. */
+export async function startServing(settings: Settings, log: Log, sumMetrics: MetricsSource): Promise<Stop> {
+  const [stores, quotaConnection] = await Promise.all([
+    openStores(settings, log, sumMetrics),
+    connect(settings, log, 'quotas'),
+  ]);
   const quotas = createQuotas(createQuotaStore(createRedis(quotaConnection)), settings);
   const clientOf = createClientFinder(settings.TRUSTED_PROXIES, () =>
     log.warn(
