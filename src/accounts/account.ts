@@ -22,6 +22,8 @@ export interface Account {
   keys: ApiKey[];
   passwordHash?: string;
   oidcSubject?: string;
+  /** Ids of accounts that a restore merged into this one. Their API keys still start with them. */
+  formerIds?: string[];
   disabled?: true;
   linksBlocked?: true;
 }

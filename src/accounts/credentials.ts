@@ -45,7 +45,8 @@ export function createCredentials(store: AccountStore, signer: Signer) {
   }
 
   async function byKey(secret: string): Promise<Account | undefined> {
-    const account = await store.get(API_KEY.exec(secret)?.[1] ?? '');
+    const id = API_KEY.exec(secret)?.[1] ?? '';
+    const account = (await store.get(id)) ?? (await store.getByFormerId(id));
     const hash = digest(secret);
     const key = account?.keys.find((candidate) => candidate.hash === hash);
     if (!account || !key) return undefined;

@@ -12,6 +12,7 @@ const swapScript = loadScript(import.meta.url, 'swap');
 const accountKey = (id: string) => `a:{accounts}:${id}`;
 const DIRECTORY = 'a:{accounts}';
 const ADMINS = 'admins:{accounts}';
+const forwardKey = (formerId: string) => `former:${formerId}`;
 const SIGNING_KEY = 'signing-key';
 const keyUseKey = (id: string) => `key-use:${id}`;
 const signedOutKey = (sessionId: string) => `signed-out:${sessionId}`;
@@ -63,6 +64,9 @@ export function createAccountStore(redis: Redis, writes: Redis) {
   return {
     update,
     get: async (id: string) => parse(await read(id)),
+    forward: (formerId: string, id: string) => writes.send('SET', forwardKey(formerId), id),
+    getByFormerId: async (formerId: string) =>
+      parse(await read((await redis.send<string | null>('GET', forwardKey(formerId))) ?? '')),
     hasAdmin: async () => (await redis.send<number>('SCARD', ADMINS)) > 0,
 
     async findByEmail(email: string): Promise<Account | undefined> {

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import Bowser from 'bowser';
 import { isbot } from 'isbot';
-import { detached } from '../platform/text.ts';
+import { cachedByText } from '../platform/text.ts';
 
 export const UNKNOWN = 'unknown';
 
@@ -16,8 +16,6 @@ export interface Agent {
 }
 
 const MAX_NAME_LENGTH = 256;
-const MAX_CACHED = 5000;
-const agents = new Map<string, Agent>();
 
 function describe(userAgent: string): Agent {
   const isBot = userAgent === '' || isbot(userAgent);
@@ -33,12 +31,4 @@ function describe(userAgent: string): Agent {
   };
 }
 
-export function agentOf(userAgent: string): Agent {
-  let agent = agents.get(userAgent);
-  if (!agent) {
-    if (agents.size >= MAX_CACHED) agents.clear();
-    const kept = detached(userAgent);
-    agents.set(kept, (agent = describe(kept)));
-  }
-  return agent;
-}
+export const agentOf = cachedByText(5000, describe);

@@ -5,8 +5,8 @@ import type { Log } from '../platform/log.ts';
 import { isProblem } from '../platform/problem.ts';
 import { DAY, SECOND } from '../platform/time.ts';
 import { parseClicks, timesIn } from './click.ts';
-import { createCounter, type Tallies } from './counter.ts';
 import type { CountryFinder } from './country.ts';
+import { createGatherer, tallyOf, type Gathering } from './gather.ts';
 import { SALT_GRACE_MS } from './history.ts';
 import type { Round, StatsStore } from './store.ts';
 import { PAGE_SIZE, STREAMS, type ClickStreams, type DeadLetter } from './streams.ts';
@@ -26,7 +26,7 @@ interface Needs {
 }
 
 interface Reading extends Round {
-  tallies: Tallies;
+  links: Gathering;
   dead: DeadLetter[];
   bytes: number;
   tries: number;
@@ -36,7 +36,7 @@ interface Reading extends Round {
 /** Turns the click streams into stats, once a second, until `signal` aborts. Any number of workers can run it. */
 export async function aggregateClicks({ streams, stats, countryOf, log }: Needs, signal: AbortSignal): Promise<void> {
   const salts = new Map<number, { salt: string; expireAt: number }>();
-  const count = createCounter(countryOf, (day) => salts.get(day)!.salt);
+  const gather = createGatherer(countryOf, (day) => salts.get(day)!.salt);
 
   async function fetchSalts(text: string) {
     for (const day of new Set(timesIn(text).map(dayOf))) {
@@ -51,7 +51,7 @@ export async function aggregateClicks({ streams, stats, countryOf, log }: Needs,
       stream,
       firstId: '',
       lastId: '',
-      tallies: new Map(),
+      links: new Map(),
       dead: [],
       bytes: 0,
       tries: 0,
@@ -63,7 +63,7 @@ export async function aggregateClicks({ streams, stats, countryOf, log }: Needs,
       round.tries = page.tries;
       for (const { id, text } of page.entries) {
         await fetchSalts(text);
-        const unreadable = parseClicks(text, (click, time) => count(round.tallies, click, time));
+        const unreadable = parseClicks(text, (click, time) => gather(round.links, click, time));
         if (unreadable.length > 0)
           round.dead.push({ clicks: unreadable.length, error: 'Not a click', text: unreadable.join('\n') });
         round.firstId ||= id;
@@ -72,7 +72,7 @@ export async function aggregateClicks({ streams, stats, countryOf, log }: Needs,
       }
       // A round that is taken over must be read to its end, and may have held up newer entries.
       round.hasMore = page.entries.length === PAGE_SIZE || page.tries > 0;
-      const isFull = page.tries === 0 && (round.bytes > MAX_ROUND_BYTES || round.tallies.size > MAX_ROUND_LINKS);
+      const isFull = page.tries === 0 && (round.bytes > MAX_ROUND_BYTES || round.links.size > MAX_ROUND_LINKS);
       if (page.entries.length < PAGE_SIZE || isFull) return round.firstId ? round : undefined;
     }
   }
@@ -81,13 +81,14 @@ export async function aggregateClicks({ streams, stats, countryOf, log }: Needs,
   async function write(round: Reading): Promise<string[]> {
     const due: string[] = [];
     let fault: unknown;
-    for (const wave of chunks([...round.tallies], WAVE)) {
-      const writes = wave.map(async ([entry, tallies]) => {
+    for (const wave of chunks([...round.links], WAVE)) {
+      const writes = wave.map(async ([entry, days]) => {
         try {
-          if (await stats.count(entry, round, tallies)) due.push(entry);
+          if (await stats.count(entry, round, days.map(tallyOf))) due.push(entry);
         } catch (error) {
           if (isProblem(error, 'ERR_STORE_UNAVAILABLE')) throw error;
           fault = error;
+          const tallies = days.map(tallyOf);
           const clicks = tallies.reduce((sum, tally) => sum + tally.clicks + tally.bots, 0);
           round.dead.push({
             clicks,

@@ -1,6 +1,7 @@
 import { entryOf, idOfEntry, slotOfEntry } from '../links/indexes.ts';
 import type { Link } from '../links/link.ts';
 import { attachmentKey, recordKey, ttlOf } from '../links/records.ts';
+import { chunks } from '../platform/batch.ts';
 import type { Redis } from '../platform/redis/redis.ts';
 import { loadScript } from '../platform/redis/script.ts';
 import {
@@ -20,9 +21,11 @@ import { closeVisitors, packTally, sumOfDay, type PackedTally, type Tally } from
 
 const FOLD_AT_BYTES = 2 ** 15;
 
-const [countScript, readScript, foldScript, restoreScript] = ['count', 'read', 'fold', 'restore'].map((name) =>
-  loadScript(import.meta.url, name),
-);
+const countScript = loadScript(import.meta.url, 'count');
+const readScript = loadScript(import.meta.url, 'read');
+const totalScript = loadScript(import.meta.url, 'total');
+const foldScript = loadScript(import.meta.url, 'fold');
+const restoreScript = loadScript(import.meta.url, 'restore');
 
 const keyOf = (kind: 's' | 'j', entry: string) => attachmentKey(kind, slotOfEntry(entry), idOfEntry(entry));
 const keysOf = (entry: string) => [keyOf('s', entry), keyOf('j', entry)];
@@ -53,7 +56,7 @@ export type StatsStore = ReturnType<typeof createStatsStore>;
 export function createStatsStore(redis: Redis, retentionDays: number) {
   async function readStored(entry: string, days: number[]) {
     const fields = ['folds', 'summary', ...days.map(dayField)].join(' ');
-    const reply = await redis.run<[string, (string | null)[]] | null>(readScript!, keysOf(entry), [fields]);
+    const reply = await redis.run<[string, (string | null)[]] | null>(readScript, keysOf(entry), [fields]);
     if (!reply) return undefined;
     const [journal, [folds, summaryJson, ...stored]] = reply;
     const summary = summaryJson ? (JSON.parse(summaryJson) as Summary) : emptySummary();
@@ -88,7 +91,7 @@ export function createStatsStore(redis: Redis, retentionDays: number) {
       ...folded.map((tally): [string, unknown] => [dayField(tally[0]), tally]),
       ...stale.map((day): [string, unknown] => [dayField(day), undefined]),
     ]);
-    await redis.run(foldScript!, keysOf(entry), [folds, Buffer.byteLength(journal), fields]);
+    await redis.run(foldScript, keysOf(entry), [folds, Buffer.byteLength(journal), fields]);
   }
 
   /** The lifetime, and the detail of the UTC days from `firstDay` to `lastDay`. */
@@ -110,8 +113,24 @@ export function createStatsStore(redis: Redis, retentionDays: number) {
     };
   }
 
+  /** Visitor hashes are left out, as their salt is. */
+  async function dump(link: Link, now: number): Promise<StatsDump> {
+    const { details, ...lifetime } = await history(link, 0, Infinity, now);
+    const tallies = [...details].sort((a, b) => a[0] - b[0]).map(([day, parts]) => sumOfDay(day, parts));
+    tallies.forEach(closeVisitors);
+    return { ...lifetime, details: tallies.map(packTally) };
+  }
+
+  /** Null for a link that was never visited. */
+  const readTotals = (links: Link[]) =>
+    redis.runMany<string | number | null>(
+      totalScript,
+      links.map((link) => ({ keys: [keyOf('s', entryOf(link))], args: [] })),
+    );
+
   return {
     history,
+    dump: async (link: Link, now: number) => ((await readTotals([link]))[0] === null ? undefined : dump(link, now)),
 
     /** Adds a round's tallies to a link, once however often it is called. True if the link is now due a `fold`. */
     async count(entry: string, { stream, firstId, lastId }: Round, tallies: Tally[]): Promise<boolean> {
@@ -123,7 +142,7 @@ export function createStatsStore(redis: Redis, retentionDays: number) {
       }
       const keys = [recordKey(slotOfEntry(entry)), keyOf('s', entry), keyOf('j', entry)];
       return (
-        (await redis.run<number>(countScript!, keys, [
+        (await redis.run<number>(countScript, keys, [
           idOfEntry(entry),
           markField(stream),
           firstId,
@@ -135,14 +154,15 @@ export function createStatsStore(redis: Redis, retentionDays: number) {
     },
 
     fold,
-    tidy: (links: Link[], now: number) => Promise.all(links.map((link) => fold(entryOf(link), now))),
+
+    async tidy(links: Link[], now: number): Promise<void> {
+      const totals = await readTotals(links);
+      const visited = links.filter((_, at) => totals[at] !== null);
+      for (const wave of chunks(visited, 32)) await Promise.all(wave.map((link) => fold(entryOf(link), now)));
+    },
 
     /** People's clicks on each link, as Shorthop counted them. */
-    async totals(links: Link[]): Promise<number[]> {
-      return (
-        await Promise.all(links.map((link) => redis.send<string | null>('HGET', keyOf('s', entryOf(link)), 'total')))
-      ).map(Number);
-    },
+    totals: async (links: Link[]) => (await readTotals(links)).map(Number),
 
     /** About when a link was last visited; 0 for never. A mark is a stream id, which starts with its time. */
     async lastVisitAt(link: Link): Promise<number> {
@@ -150,13 +170,14 @@ export function createStatsStore(redis: Redis, retentionDays: number) {
       return Math.max(...marks.map((mark) => parseInt(mark ?? '0')));
     },
 
-    /** Undefined for a link that was never visited. Visitor hashes are left out, as their salt is. */
-    async dump(link: Link, now: number): Promise<StatsDump | undefined> {
-      if (!(await readStored(entryOf(link), []))) return undefined;
-      const { details, ...lifetime } = await history(link, 0, Infinity, now);
-      const tallies = [...details].sort((a, b) => a[0] - b[0]).map(([day, parts]) => sumOfDay(day, parts));
-      tallies.forEach(closeVisitors);
-      return { ...lifetime, details: tallies.map(packTally) };
+    /** Undefined for a link that was never visited. */
+    async dumpMany(links: Link[], now: number): Promise<(StatsDump | undefined)[]> {
+      const totals = await readTotals(links);
+      const dumps: (StatsDump | undefined)[] = links.map(() => undefined);
+      const visited = [...links.keys()].filter((at) => totals[at] !== null);
+      for (const wave of chunks(visited, 32))
+        await Promise.all(wave.map(async (at) => (dumps[at] = await dump(links[at]!, now))));
+      return dumps;
     },
 
     /** Does nothing where the link has stats already. */
@@ -168,7 +189,7 @@ export function createStatsStore(redis: Redis, retentionDays: number) {
         ['summary', summary],
         ...details.map((tally): [string, unknown] => [dayField(tally[0]), tally]),
       ]);
-      await redis.run(restoreScript!, [keyOf('s', entryOf(link))], [fields, ttlOf([link])]);
+      await redis.run(restoreScript, [keyOf('s', entryOf(link))], [fields, ttlOf([link])]);
     },
   };
 }

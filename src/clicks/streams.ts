@@ -7,9 +7,9 @@ export const STREAMS = [0, 1, 2, 3, 4, 5, 6, 7];
 export const PAGE_SIZE = 32;
 const LEASE_MS = 3 * SECOND;
 
-const [appendScript, takeScript, finishScript] = ['append', 'take', 'finish'].map((name) =>
-  loadScript(import.meta.url, name),
-);
+const appendScript = loadScript(import.meta.url, 'append');
+const takeScript = loadScript(import.meta.url, 'take');
+const finishScript = loadScript(import.meta.url, 'finish');
 
 const streamKey = (stream: number) => `clicks:{c${stream}}`;
 const keysOf = (stream: number, ...parts: string[]) => [
@@ -39,20 +39,17 @@ export type ClickStreams = ReturnType<typeof createClickStreams>;
 /** The streams that carry clicks from the serving processes to the workers. */
 export function createClickStreams(redis: Redis) {
   const writer = nanoid(12);
+  const appendKeys = STREAMS.map((stream) => keysOf(stream, 'state', `writer:${writer}`));
 
   return {
-    append: ({ stream, number, text, clicks, dropped }: Batch, maxBacklogBytes: number) =>
-      redis.run(appendScript!, keysOf(stream, 'state', `writer:${writer}`), [
-        number,
-        text,
-        clicks,
-        dropped,
-        Math.floor(maxBacklogBytes / STREAMS.length),
-      ]),
+    append({ stream, number, text, clicks, dropped }: Batch, maxBacklogBytes: number) {
+      const args = [number, text, clicks, dropped, Math.floor(maxBacklogBytes / STREAMS.length)];
+      return redis.runMany(appendScript, [{ keys: appendKeys[stream]!, args }]);
+    },
 
     /** Undefined if another worker has the stream. */
     async take(stream: number, token: string, afterId = '0') {
-      const reply = await redis.run<[number, Entry[]] | null>(takeScript!, keysOf(stream, 'state', 'lease'), [
+      const reply = await redis.run<[number, Entry[]] | null>(takeScript, keysOf(stream, 'state', 'lease'), [
         token,
         afterId,
         PAGE_SIZE,
@@ -68,7 +65,7 @@ export function createClickStreams(redis: Redis) {
       const letters = JSON.stringify(
         dead.map(({ clicks, error, text }) => [`${clicks}`, error, text.slice(0, 2 ** 14).toWellFormed()]),
       );
-      return redis.run(finishScript!, keysOf(stream, 'state', 'lease', 'dead'), [token, lastId, bytes, letters]);
+      return redis.run(finishScript, keysOf(stream, 'state', 'lease', 'dead'), [token, lastId, bytes, letters]);
     },
 
     /** The bytes waiting, and the clicks ever dropped or filed as dead letters. */

@@ -20,17 +20,16 @@ const foldCase = (code: string) => code.toLowerCase().toUpperCase().toLowerCase(
 
 /**
  * Names the place of a code and its case variants, and is the hash tag of their keys. No code holds `#` or `?`, so the
- * one can follow a domain and the other stand for a `}`, which would end the tag.
+ * one can follow a domain and the other stand for a `}`, which would end the tag. Text with either gets a slot that is always empty.
  */
 export function slotOf(domain: string, code: string): string {
-  const folded = PLAIN.test(code) ? code.toLowerCase() : foldCase(code).replaceAll('}', '?');
+  const folded = PLAIN.test(code) ? code.toLowerCase() : foldCase(code).replace(/[#?]/g, '\0').replaceAll('}', '?');
   return domain ? `${domain}#${folded}` : folded;
 }
 
 export const slotOfLink = (link: Link): string => slotOf(link.domain, link.code);
 export const domainOfSlot = (slot: string): string => slot.slice(0, Math.max(0, slot.indexOf('#')));
 
-export const couldBeCode = (text: string): boolean => IMPORTABLE.test(text);
 export const isReserved = (code: string): boolean => RESERVED.test(slotOf('', code));
 
 /** The link of a slot that answers to `code`: an exact match, or an alias in another case if it has no twin. */
@@ -59,7 +58,7 @@ export function checkAlias(typed: string): string {
 /** Codes from other shorteners are already in print, so nearly anything goes. */
 export function checkImportedCode(given: string): string {
   const code = given.normalize('NFC');
-  if (!couldBeCode(code) || DOT_SEGMENT.test(code)) {
+  if (!IMPORTABLE.test(code) || DOT_SEGMENT.test(code)) {
     const detail = `A code is 1 to ${MAX_CODE_LENGTH} printable characters other than "?" and "#", with no "." or ".." between slashes.`;
     throw new Problem('ERR_INVALID_ALIAS', detail, FIELD);
   }

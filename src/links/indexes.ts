@@ -66,9 +66,12 @@ export function createIndexes(redis: Redis, writes: Redis) {
         const byKey = new Map<string, string[]>();
         for (const placings of calls) for (const { key, entry } of placings) appendTo(byKey, key, entry);
         const parts = [...byKey].flatMap(([key, entries]) =>
-          chunks(entries.sort(), 256).map((part) => ({ key, part })),
+          chunks([...new Set(entries)].sort(), 256).map((part) => ({
+            keys: [key],
+            args: [change, `${part.join('\n')}\n`],
+          })),
         );
-        await Promise.all(parts.map(({ key, part }) => writes.run(changeScript, [key], [change, part.join('\n')])));
+        await writes.runMany(changeScript, parts);
         return [];
       },
       { maxSize: 256 },
@@ -77,7 +80,8 @@ export function createIndexes(redis: Redis, writes: Redis) {
   /** Up to `pages` pages of the entries before `bound`, newest first. */
   async function readBefore(key: string, bound: string, pages: number) {
     const read = await redis.send<string[]>('ZREVRANGEBYLEX', key, `(${bound}`, '-', 'LIMIT', 0, pages);
-    const entries = read.length === 0 ? [] : read.reverse().join('\n').split('\n');
+    const entries = read.reverse().join('').split('\n');
+    entries.pop();
     while (entries.length > 0 && entries.at(-1)! >= bound) entries.pop();
     return { key, entries: entries.reverse(), isLast: read.length < pages };
   }

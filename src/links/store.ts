@@ -1,6 +1,6 @@
 import { chunks } from '../platform/batch.ts';
 import type { Redis } from '../platform/redis/redis.ts';
-import { couldBeCode, domainOfSlot, matchCode, slotOf, slotOfLink } from './code.ts';
+import { domainOfSlot, matchCode, slotOf, slotOfLink } from './code.ts';
 import { createIndexes, idOfEntry, placingOf, placingsOf, slotOfEntry, type Placing, type Scope } from './indexes.ts';
 import { purgeAtOf, type Link } from './link.ts';
 import { unpack } from './record.ts';
@@ -54,7 +54,7 @@ export function createLinkStore(redis: Redis, writes: Redis) {
 
     async find(domain: string, typed: string): Promise<Link | undefined> {
       const code = typed.normalize('NFC');
-      return couldBeCode(code) ? matchCode(kept((await records.read([slotOf(domain, code)]))[0]!), code) : undefined;
+      return matchCode(kept((await records.read([slotOf(domain, code)]))[0]!), code);
     },
 
     /** An owner's links to exactly this URL. */

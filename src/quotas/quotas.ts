@@ -21,17 +21,15 @@ export function createQuotas(store: QuotaStore, settings: Settings) {
   ): Promise<Usage | undefined> {
     const rate = allowance && settings[allowance.quota];
     if (!rate) return undefined;
-    const usage = await store.window(allowance.quota, allowance.subject, rate, amount);
+    const usage = await store.window({ name: `${allowance.quota} ${allowance.subject}`, rate, amount });
     if (ctx && !ctx.headerSent) showUsage(ctx, usage);
     return usage;
   }
 
   /** Spends one, or throws the 429. */
   async function reserve(ctx: Context, allowance: Allowance | undefined): Promise<Usage | undefined> {
-    const rate = allowance && settings[allowance.quota];
-    if (!rate) return undefined;
-    const usage = await store.window(allowance.quota, allowance.subject, rate, 1);
-    enforceUsage(ctx, allowance.quota, usage);
+    const usage = await adjust(undefined, allowance, 1);
+    if (usage) enforceUsage(ctx, allowance!.quota, usage);
     return usage;
   }
 
@@ -68,7 +66,12 @@ export function createQuotas(store: QuotaStore, settings: Settings) {
     async admit(ctx: Context, accountId?: string): Promise<void> {
       const quota = accountId ? 'QUOTA_ACCOUNT' : 'QUOTA_API';
       const rate = settings[quota];
-      if (rate) enforceUsage(ctx, quota, await store.bucket(quota, accountId ?? ctx.state.client.id, rate));
+      if (rate)
+        enforceUsage(
+          ctx,
+          quota,
+          await store.bucket({ name: `${quota} ${accountId ?? ctx.state.client.id}`, rate, amount: 1 }),
+        );
     },
   };
 }

@@ -11,7 +11,7 @@ import { decide, type Redirect } from './decide.ts';
 import type { Finder, Found, Wanted } from './finder.ts';
 import { clickOf, visitOf, type Visit } from './visit.ts';
 
-const MAX_BATCH = 256;
+const MAX_BATCH = 1000;
 const MAX_WAITING = 10_000;
 
 export interface RedirectNeeds {
@@ -44,7 +44,8 @@ export function createFastPath(
   { finder, clickLog, countryOf, clientOf, spendVisit }: RedirectNeeds,
   fallBack: RequestListener,
 ): RequestListener {
-  let batch: Waiting[] = [];
+  const batch: Waiting[] = [];
+  let isReading = false;
   let openedAt = 0;
   let waiting = 0;
 
@@ -53,8 +54,7 @@ export function createFastPath(
     fallBack(visit.request, response);
   }
 
-  async function serve(visits: Waiting[], since: number) {
-    const found = await finder.find(visits);
+  async function serve(visits: Waiting[], found: Found[], since: number) {
     const now = Date.now();
     const clicks: Click[] = [];
     visits.forEach((one, at) => {
@@ -78,16 +78,20 @@ export function createFastPath(
     latency.observe({ route: 'visit' }, (Date.now() - since) / SECOND);
   }
 
-  function flush() {
-    const visits = batch;
-    if (visits.length === 0) return;
-    batch = [];
-    serve(visits, openedAt)
-      .catch((error: Error) => {
-        for (const { visit, response } of visits)
-          if (!handedOver.has(visit.request) && !response.headersSent) handOver(visit, response, error);
-      })
-      .finally(() => (waiting -= visits.length));
+  // One read at a time: the busier the process, the more visits share it, and it leaves with the last batch's clicks.
+  async function readWhileWaiting() {
+    while (batch.length > 0) {
+      const [visits, since] = [batch.splice(0, MAX_BATCH), openedAt];
+      serve(visits, await finder.find(visits), since)
+        .catch((error: Error) => {
+          const unanswered = visits.filter(
+            ({ visit, response }) => !handedOver.has(visit.request) && !response.headersSent,
+          );
+          for (const { visit, response } of unanswered) handOver(visit, response, error);
+        })
+        .finally(() => (waiting -= visits.length));
+    }
+    isReading = false;
   }
 
   return (request, response) => {
@@ -99,14 +103,14 @@ export function createFastPath(
       return handOver(visit, response, new Problem('ERR_OVERLOADED', 'Too many visits are waiting. Try again.'));
 
     waiting++;
-    const size = batch.push({
+    batch.push({
       host: request.headers.host ?? '',
       code: visit.code,
       visit,
       response,
       redirect: undefined,
     });
-    if (size === 1) setImmediate(flush);
-    else if (size === MAX_BATCH) flush();
+    if (!isReading) setImmediate(() => void readWhileWaiting());
+    isReading = true;
   };
 }

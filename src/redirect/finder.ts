@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import { couldBeCode, domainOfSlot, matchCode, slotOf } from '../links/code.ts';
+import { domainOfSlot, matchCode, slotOf } from '../links/code.ts';
 import type { Domains } from '../links/domains.ts';
 import { purgeAtOf, type Link } from '../links/link.ts';
 import { unpack } from '../links/record.ts';
@@ -68,14 +68,11 @@ export function createFinder(linkStore: LinkStore, domains: Domains) {
     const records = await linkStore.readRecords(slots);
     const now = Date.now();
     failure = undefined;
-    // A code that cannot exist may still spell another domain's slot.
-    return wanted.map(({ code }, at) =>
-      records[at] && !couldBeCode(code) ? undefined : choose(remember(slots[at]!, records[at]!, now), code, now),
-    );
+    return wanted.map(({ code }, at) => choose(remember(slots[at]!, records[at]!, now), code, now));
   }
 
   function fromCopy(one: Wanted, error: Error): Found {
-    const copy = couldBeCode(one.code) ? copies.get(slotFor(one)) : undefined;
+    const copy = copies.get(slotFor(one));
     const now = Date.now();
     const link = copy && now - copy.readAt <= MAX_COPY_AGE_MS ? choose(copy.links, one.code, now) : undefined;
     return link && !isGated(link) ? link : error;

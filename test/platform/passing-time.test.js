@@ -20,7 +20,7 @@ function mockedRedis(t) {
 test.serial('a quota resets 30 minutes after its first use', async (t) => {
   const store = createQuotaStore(mockedRedis(t));
   const spend = async () =>
-    (await store.window('QUOTA_CREATE', 'client', { limit: 2, periodMs: 30 * MINUTE }, 1)).granted;
+    (await store.window({ name: 'client', rate: { limit: 2, periodMs: 30 * MINUTE }, amount: 1 })).granted;
   t.is(await spend(), 1);
   mock.timers.tick(29 * MINUTE);
   t.deepEqual([await spend(), await spend()], [1, 0]);

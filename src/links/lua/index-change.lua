@@ -1,69 +1,74 @@
--- Adds entries to, or removes them from, a sorted set whose members are pages: runs of sorted entries, one to a line.
--- A member costs about 100 bytes whatever it holds, so pages make an entry cost little more than its text.
+-- Adds entries to, or removes them from, a sorted set whose members are pages: runs of sorted entries, each ending in a
+-- line break. A member costs about 100 bytes whatever it holds, so in a page an entry costs little more than its text.
 -- KEYS: index shard
--- ARGV: 'add' or 'remove', the entries in order, one to a line
+-- ARGV: 'add' or 'remove', the entries in order, with no repeats, each ending in a line break
 -- Returns 1.
-local PAGE_SIZE = 24
-local key, adding = KEYS[1], ARGV[1] == 'add'
-local byte = string.byte
+local PAGE_BYTES = 500
+local key, adding, entries = KEYS[1], ARGV[1] == 'add', ARGV[2]
+local byte, find, sub = string.byte, string.find, string.sub
 
-local function lines(text)
-  local list, count = {}, 0
-  for line in string.gmatch(text, '[^\n]+') do count = count + 1; list[count] = line end
-  return list
-end
-
--- Lua's own < follows the server's locale; sorted sets compare bytes.
-local function before(a, b)
-  for i = 1, #a do
-    local x, y = byte(a, i), byte(b, i)
-    if x ~= y then return y ~= nil and x < y end
+-- Orders the line at a position in one text against that in another. Lua's own < follows the server's locale.
+local function compare(a, i, b, j)
+  while true do
+    local x, y = byte(a, i), byte(b, j)
+    if x ~= y or x == 10 then return x - y end
+    i, j = i + 1, j + 1
   end
-  return #a < #b
 end
 
-local function position(list, entry)
-  local low, high = 1, #list + 1
-  if high > 1 and before(list[high - 1], entry) then return high end
+local function lineAfter(text, at) return find(text, '\n', at, true) + 1 end
+
+-- Where in a page the entry at a position stands or belongs, and whether it is there.
+local function locate(page, at)
+  local low, high = 1, #page + 1
   while low < high do
-    local middle = math.floor((low + high) / 2)
-    if before(list[middle], entry) then low = middle + 1 else high = middle end
+    local middle = lineAfter(page, math.floor((low + high) / 2))
+    if middle >= high then middle = low end
+    local order = compare(page, middle, entries, at)
+    if order == 0 then return middle, true end
+    if order < 0 then low = lineAfter(page, middle) else high = middle end
   end
-  return low
+  return low, false
 end
 
-local entries, at = lines(ARGV[2]), 1
-while entries[at] do
-  -- \v sorts just after a line break, so this finds the last page that starts at or before the entry.
-  local page = redis.call('ZREVRANGEBYLEX', key, '(' .. entries[at] .. '\v', '-', 'LIMIT', 0, 1)[1]
-    or redis.call('ZRANGE', key, 0, 0)[1]
-  local following = page and entries[at + 1] and redis.call('ZRANGEBYLEX', key, '(' .. page, '+', 'LIMIT', 0, 1)[1]
-  following = following and string.match(following, '[^\n]+')
-  local list, onlyAppended = lines(page or ''), true
-  local sizeBefore = #list
-
-  repeat
-    local entry = entries[at]
-    local place = position(list, entry)
-    if adding and list[place] ~= entry then
-      onlyAppended = onlyAppended and place > #list
-      table.insert(list, place, entry)
-    elseif not adding and list[place] == entry then
-      table.remove(list, place)
-    end
-    at = at + 1
-  until not entries[at] or (following and not before(entries[at], following))
-
-  if #list ~= sizeBefore then
-    -- Pages that grow at the end are left full; others split evenly, to leave room.
-    local size = onlyAppended and PAGE_SIZE or math.ceil(#list / math.ceil(#list / PAGE_SIZE))
-    local kept = false
-    -- Added before the old page goes, so that a full Redis refuses the change and loses nothing.
-    for first = 1, #list, size do
-      local text = table.concat(list, '\n', first, math.min(#list, first + size - 1))
-      if text == page then kept = true else redis.call('ZADD', key, 0, text) end
-    end
-    if page and not kept then redis.call('ZREM', key, page) end
+-- Pages that grow at the end are left full; others split in half, to leave room. The old page goes last, so a full
+-- Redis refuses the change and loses nothing.
+local function replace(old, text, size)
+  local at = 1
+  while at <= #text do
+    local stop = #text - at < PAGE_BYTES and #text + 1 or lineAfter(text, at + size)
+    local page = sub(text, at, stop - 1)
+    if page == old then old = '' else redis.call('ZADD', key, 0, page) end
+    at = stop
   end
+  if old ~= '' then redis.call('ZREM', key, old) end
+end
+
+local at = 1
+while at <= #entries do
+  local stop = lineAfter(entries, at)
+  -- \v sorts just after a line break, so this finds the last page that starts at or before the entry.
+  local old = redis.call('ZREVRANGEBYLEX', key, '(' .. sub(entries, at, stop - 2) .. '\v', '-', 'LIMIT', 0, 1)[1]
+    or redis.call('ZRANGE', key, 0, 0)[1] or ''
+  local page, size = old, PAGE_BYTES / 2
+  local place, isThere = locate(page, at)
+
+  if adding and place > #page and not redis.call('ZRANGEBYLEX', key, '(' .. old, '+', 'LIMIT', 0, 1)[1] then
+    page, size, at = page .. sub(entries, at), PAGE_BYTES - 32, #entries + 1
+  else
+    -- Goes on for as long as the next entry falls inside this page too.
+    repeat
+      if adding and not isThere then
+        page = sub(page, 1, place - 1) .. sub(entries, at, stop - 1) .. sub(page, place)
+      elseif isThere and not adding then
+        page = sub(page, 1, place - 1) .. sub(page, place + stop - at)
+      end
+      at = stop
+      if at > #entries then break end
+      stop = lineAfter(entries, at)
+      place, isThere = locate(page, at)
+    until place > #page
+  end
+  if page ~= old then replace(old, page, size) end
 end
 return 1

@@ -5,6 +5,9 @@ import ipaddr from 'ipaddr.js';
 export interface Client {
   /** What a quota counts: an IPv4 address or an IPv6 /56. */
   id: string;
+  /** The same as two 32-bit numbers. */
+  high: number;
+  low: number;
   /** The anonymised address, the only form that is stored: the first of its IPv4 /24 or IPv6 /48. */
   network: string;
   /** A loopback or private peer outside TRUSTED_PROXIES, which may stand for many people. */
@@ -45,8 +48,8 @@ function ipv4Bits(address: string): number {
   let octet = 0;
   for (let at = 0; at < address.length; at++) {
     const digit = address.charCodeAt(at) - 48;
-    if (digit >= 0) octet = octet * 10 + digit;
-    else [bits, octet] = [(bits << 8) | octet, 0];
+    if (digit < 0) bits = (bits << 8) | octet;
+    octet = digit < 0 ? 0 : octet * 10 + digit;
   }
   return (bits << 8) | octet;
 }
@@ -69,14 +72,17 @@ function rangeMatcher(ranges: string[]): (address: string) => boolean {
 
 function clientAt(address: string, isLocalPeer: boolean): Client {
   if (!address.includes(':')) {
-    return { id: address, network: `${address.slice(0, address.lastIndexOf('.'))}.0`, isLocalPeer };
+    const network = `${address.slice(0, address.lastIndexOf('.'))}.0`;
+    return { id: address, high: -1, low: ipv4Bits(address), network, isLocalPeer };
   }
   const { parts } = ipaddr.IPv6.parse(address);
   const site = parts
     .slice(0, 3)
     .map((part) => part.toString(16))
     .join(':');
-  return { id: `${site}:${(parts[3]! & 0xff00).toString(16)}::`, network: `${site}::`, isLocalPeer };
+  const subnet = parts[3]! & 0xff00;
+  const [high, low] = [(parts[0]! << 16) | parts[1]!, (parts[2]! << 16) | subnet];
+  return { id: `${site}:${subnet.toString(16)}::`, high, low, network: `${site}::`, isLocalPeer };
 }
 
 export type ClientFinder = (request: IncomingMessage) => Client;

@@ -1,5 +1,5 @@
 import { ErrorReply } from 'redis';
-import { batched } from '../batch.ts';
+import { batched, chunks } from '../batch.ts';
 import { redisErrors } from '../metrics.ts';
 import { Problem } from '../problem.ts';
 import type { Connection } from './connection.ts';
@@ -16,6 +16,8 @@ export interface Redis {
   getMany(keys: string[]): Promise<(string | null)[]>;
   /** Calls of one script in one turn of the event loop travel together. */
   run<Reply = unknown>(script: Script, keys: string[], args?: Argument[]): Promise<Reply>;
+  /** For a caller that has its calls together already. Fails if any of them does. */
+  runMany<Reply = unknown>(script: Script, calls: Call[]): Promise<Reply[]>;
   close(): Promise<void>;
 }
 
@@ -65,6 +67,15 @@ export function createRedis(connection: Connection): Redis {
     return (replies as unknown[]).map((reply) => (reply instanceof Error ? explain(reply) : reply));
   }
 
+  function run<Reply>(script: Script, keys: string[], args: Argument[] = []) {
+    let runner = runners.get(script);
+    if (!runner) {
+      runner = batched((calls) => runBatch(script, calls), { groupOf: connection.sharded ? hashTagOf : undefined });
+      runners.set(script, runner);
+    }
+    return runner({ keys, args }) as Promise<Reply>;
+  }
+
   return {
     send: (command, key, ...args) => send(key, [command, key, ...args.map(String)]),
     ask: (...command) => send(undefined, command),
@@ -73,13 +84,13 @@ export function createRedis(connection: Connection): Redis {
         return Promise.all(keys.map((key) => send<string | null>(key, ['GET', key])));
       return send(keys[0], ['MGET', ...keys]);
     },
-    run<Reply>(script: Script, keys: string[], args: Argument[] = []) {
-      let runner = runners.get(script);
-      if (!runner) {
-        runner = batched((calls) => runBatch(script, calls), { groupOf: connection.sharded ? hashTagOf : undefined });
-        runners.set(script, runner);
-      }
-      return runner({ keys, args }) as Promise<Reply>;
+    run,
+    async runMany<Reply>(script: Script, calls: Call[]) {
+      if (connection.sharded) return Promise.all(calls.map(({ keys, args }) => run<Reply>(script, keys, args)));
+      const replies = (await Promise.all(chunks(calls, 256).map((part) => runBatch(script, part)))).flat();
+      const failure = replies.find((reply) => reply instanceof Error);
+      if (failure) throw failure;
+      return replies as Reply[];
     },
     close: () => connection.close(),
   };
