@@ -25,6 +25,15 @@ function ensureRedis() {
   symlinkSync(path, REDIS_LINK);
 }
 
+/** npm runs this on every pack, and every install in or from the checkout. A production install asks for no build. */
+function preparePackage() {
+  const { npm_command, npm_config_global, npm_config_install_links, _PACOTE_NO_PREPARE_: fromGit } = process.env;
+  if (fromGit && npm_config_global && !npm_config_install_links) {
+    throw new Error('Add --install-links. Without it, npm links a global git install to a clone that it then deletes.');
+  }
+  if (/^(pack|publish)$/.test(npm_command) || npm_config_global || hasDependencies({ dev: true })) ensureBuild();
+}
+
 const STEPS = {
   serve: async () => {
     ensureBuild();
@@ -40,11 +49,7 @@ const STEPS = {
   browser: () =>
     obtain('chromium', findChromium, 'Chromium', 'Install Chromium or Chrome, or set CHROMIUM_PATH to its program.'),
   wrk: () => obtain('wrk', () => onPath('wrk')[0], 'wrk', 'Install wrk: https://github.com/wg/wrk'),
-  // npm runs this on every install in the checkout. One without development dependencies asks for no build.
-  package: () => {
-    if (process.env.npm_command === 'pack' || process.env.npm_config_global || hasDependencies({ dev: true }))
-      ensureBuild();
-  },
+  package: preparePackage,
 };
 
 try {
