@@ -60,8 +60,8 @@ export async function createEach(
     if (reused) results[at] = await links.presentOne(reused);
     else waiting.push(wanted);
     // Hashes queue with those of sign-ins, so a request keeps to one at a time.
-    if (wanted.body.password && !ctx.req.socket.destroyed) await saveWaiting();
-    else if (wanted.body.password) return replyWith([]);
+    if (wanted.body.password) await saveWaiting();
+    if (ctx.res.closed) return replyWith([]);
   }
   await saveWaiting();
   return replyWith(results);

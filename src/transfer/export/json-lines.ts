@@ -11,8 +11,7 @@ const time = (value: number | undefined) => (value === undefined ? undefined : i
 const textOf = (lines: (LinkLine | InstanceLine)[]) => lines.map((line) => `${JSON.stringify(line)}\n`).join('');
 
 async function linesOf({ domains, stats }: Needs, links: Link[]): Promise<LinkLine[]> {
-  const now = Date.now();
-  const [dumps] = await Promise.all([Promise.all(links.map((link) => stats.dump(link, now))), domains.sync()]);
+  const [dumps] = await Promise.all([stats.dumpMany(links, Date.now()), domains.sync()]);
   return links.map((link, at) => ({
     type: 'link',
     id: link.id,
@@ -56,6 +55,7 @@ async function accountLine({ accounts }: Needs, account: Account): Promise<Insta
   return {
     type: 'account',
     id: account.id,
+    former_ids: account.formerIds,
     email: account.email,
     role: account.role,
     origin: account.origin,

@@ -45,7 +45,7 @@ async function prepare(
   if (ctx.res.closed) left.abort();
   ctx.res.once('close', () => left.abort());
 
-  const source = await openSource(text);
+  const source = await openSource(text, isAdmin(caller));
   const survey = await surveyOf(source, settings.basePath, left.signal);
   const report = createReport(source, query.dry_run);
   const readDate = dateReader(query.date_order ?? dateOrderOf(survey, source), query.tz, () => {

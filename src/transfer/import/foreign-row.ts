@@ -63,6 +63,9 @@ export function foreignRowReader(job: Job, product: Product | undefined, readDat
   /** As in the API, a small number under `expiry` is hours. */
   function expiryOf(fields: Fields, now: number): number | undefined {
     const expireAt = timeOf(fields.expireAt, 'expiry');
+    // A spreadsheet's day number that has passed is as likely a span, such as 43200 seconds.
+    if (expireAt && expireAt < now && /^\d{5}$/.test(textOf(fields.expireAt, 'expiry')))
+      throw badValue('expiry', fields.expireAt, 'Write it as 2030-01-31.');
     if (expireAt !== undefined || fields.expiry === undefined) return expireAt;
     const text = settingOf(fields.expiry, 'expiry');
     if (/^\d{5,7}$/.test(text)) throw badValue('expiry', text, 'It could be hours or a date. Write it as 2030-01-31.');

@@ -8,9 +8,6 @@ import { linkLine, type LinkLine } from '../backup-lines.ts';
 import { quoted, type Row } from '../read/source.ts';
 import type { Candidate, Job } from './job.ts';
 
-/** What one create can send. */
-const MAX_USER_LINE = 2 ** 20;
-
 const timeOf = (text: string | null | undefined) => (text ? Date.parse(text) : undefined);
 
 /** What only an admin's import may say of a link. `ownerIds` has the account for each e-mail address. */
@@ -28,10 +25,8 @@ function standingOf(given: LinkLine, ownerIds: Map<string, string | undefined>):
 }
 
 /** A link from a line of Shorthop's own JSON Lines, which is checked like any other input. */
-export function ownLinkOf(job: Job, { line, own, size }: Row, ownerIds: Map<string, string | undefined>): Candidate {
+export function ownLinkOf(job: Job, { line, own }: Row, ownerIds: Map<string, string | undefined>): Candidate {
   const { caller, domains, report } = job;
-  if (!isAdmin(caller) && size! > MAX_USER_LINE)
-    throw new Problem('ERR_BODY_TOO_LARGE', 'Only an admin can import a link that has over 1 MB with its stats.');
   const given = validate(linkLine, own, 'ERR_INVALID_FILE');
   const createdAt = timeOf(given.created_at) ?? Date.now();
   const link: Link = {

@@ -55,7 +55,7 @@ export function createReport(source: Source, dryRun: boolean) {
       const notes = [
         NOT_CARRIED[format as keyof typeof NOT_CARRIED] ?? [],
         ...source.notes,
-        ...Array.from(tallies, ([what, count]) => `${what}: ${count}.`),
+        ...Array.from(tallies, ([what, count]) => `${what}: ${count}.`).sort(),
         counts.failed > MAX_PROBLEMS ? 'Only the first 1,000 failures are listed.' : [],
       ].flat();
       return { format, dry_run: dryRun, ...counts, problems: firstProblems(), notes };

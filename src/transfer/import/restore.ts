@@ -1,6 +1,6 @@
 import type { AuditEvent } from '../../abuse/audit.ts';
 import { toDomain } from '../../abuse/domain-list.ts';
-import { newId, type Account } from '../../accounts/account.ts';
+import { callerOf, newId, type Account } from '../../accounts/account.ts';
 import { checkDestination } from '../../links/destination.ts';
 import { normalHost } from '../../links/domains.ts';
 import { validate } from '../../platform/http/validate.ts';
@@ -17,6 +17,7 @@ const fingerprintOf = ({ at, actor, action, target, detail }: AuditEvent) =>
 function accountOf(line: LineOf<'account'>): Account {
   return {
     id: line.id,
+    formerIds: line.former_ids,
     email: line.email,
     role: line.role,
     origin: line.origin,
@@ -52,25 +53,36 @@ export function createRestorer(job: Job) {
     report.tally('Domains restored');
   }
 
+  /** Stores the account, or gives its keys to the one that has its address here: as a rule, the admin who restores. */
+  async function store(account: Account, present: Account | undefined, keys: LineOf<'account'>['keys']) {
+    const { id } = present ?? account;
+    const formerIds = [account.id, ...(account.formerIds ?? [])].filter((former) => former !== id);
+    // A key starts with the id that its account had when it was made.
+    for (const former of formerIds) await accounts.forward(former, id);
+    for (const key of keys) if (key.last_used_at) await accounts.noteKeyUse(id, key.id, Date.parse(key.last_used_at));
+    if (!present) return accounts.add(account);
+    return accounts.update(id, (current) => ({
+      ...current,
+      keys: [...account.keys.filter((key) => !current.keys.some(({ hash }) => hash === key.hash)), ...current.keys],
+      formerIds: [...new Set([...formerIds, ...(current.formerIds ?? [])])],
+    }));
+  }
+
   async function restoreAccount(line: LineOf<'account'>) {
-    const account = accountOf(line);
-    ownerIds.set(account.email, undefined);
-    const present = await accounts.findByEmail(account.email);
-    // Anyone could have registered under that address.
-    if (present && present.id !== account.id && present.origin === 'self' && present.role !== 'admin')
-      throw new Problem(
-        'ERR_EMAIL_TAKEN',
-        `Someone has registered here as ${account.email}. Delete that account first.`,
-      );
-    if (present && present.id !== account.id)
-      report.note(`${account.email} has an account here already, which keeps its password and gets the links.`);
-    if (!present && !dryRun) {
-      await accounts.add(account);
-      for (const { id, last_used_at } of line.keys)
-        if (last_used_at) await accounts.noteKeyUse(account.id, id, Date.parse(last_used_at));
+    ownerIds.set(line.email, undefined);
+    const present = await accounts.findByEmail(line.email);
+    const isRestored = present && [present.id, ...(present.formerIds ?? [])].includes(line.id);
+    if (present && !isRestored) {
+      // Nobody checks the address of a self-registered account, so the two may be different people's.
+      if (!callerOf(present).trusted || (line.origin === 'self' && line.role !== 'admin'))
+        throw new Problem('ERR_EMAIL_TAKEN', `${line.email} has another account here. Delete that one first.`);
+      report.note(`${line.email} has an account here, which keeps its password and role, and gets the links and keys.`);
     }
+    // The keys of a disabled account stay without effect.
+    const account = { ...accountOf(line), ...(present && line.disabled && { keys: [] }) };
+    if (!isRestored && !dryRun) await store(account, present, line.keys);
     if (!present) report.tally('Accounts restored');
-    ownerIds.set(account.email, (present ?? account).id);
+    ownerIds.set(line.email, (present ?? account).id);
   }
 
   async function restoreBlocklist(line: LineOf<'blocklist'>) {

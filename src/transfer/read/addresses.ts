@@ -1,5 +1,6 @@
 import { unescape } from 'node:querystring';
 import type { Fields, Product } from './source.ts';
+import { unreadable } from './text.ts';
 import { jsonListOf, settingOf, textOf } from './values.ts';
 
 /** Where a link answered before. Without a code it gets a generated one. */
@@ -8,6 +9,7 @@ export interface Address {
   code: string;
 }
 
+const MAX_OTHERS = 100;
 const SHORT_URL = /^(?:https?:\/\/([^/]+)|([^/\s]+\.\p{L}[^/\s.]+|[^/\s]+:\d+)(?=\/))?\/?(.*?)\/?$/isu;
 /** What a spreadsheet leaves of a code such as 007 or 12e45. */
 const NUMBER = /^[\d.,]+(?:E[+-]\d+)?$/i;
@@ -21,8 +23,9 @@ function addressIn(shortUrl: string, basePath: string): Address {
 
 function codeIn(given: string, product: Product | undefined, basePath: string): Address {
   if (product === 'shorthop') return { host: '', code: given };
-  // YOURLS writes `/code/`.
-  return /^(?:https?:\/)?\//i.test(given) ? addressIn(given, basePath) : { host: '', code: given };
+  const address = addressIn(given, basePath);
+  // YOURLS writes `/code/`, and people paste whole short URLs.
+  return given[0] === '/' || (address.host && product !== 'shlink') ? address : { host: '', code: given };
 }
 
 /** A row's addresses: one, but a Bitly link answers at its custom ones too. */
@@ -38,7 +41,9 @@ export function addressesOf(fields: Fields, product: Product | undefined, basePa
   const host = settingOf(fields.domain, 'domain') || (product === 'shorthop' ? '' : given.host || short.host);
   if (!fields.otherShortUrls) return [{ host, code }];
 
-  const others = (jsonListOf(fields.otherShortUrls) ?? settingOf(fields.otherShortUrls, 'custom link').split(/[\s,;|]/))
+  const listed = jsonListOf(fields.otherShortUrls) ?? settingOf(fields.otherShortUrls, 'custom link').split(/[\s,;|]+/);
+  if (listed.length > MAX_OTHERS) throw unreadable(`A row has at most ${MAX_OTHERS} custom links.`);
+  const others = listed
     .map((other) => addressIn(textOf(other, 'custom link'), basePath))
     .map((other) => ({ host: other.host || host, code: other.code }))
     .filter((other) => other.code && !(other.code === code && other.host === host));

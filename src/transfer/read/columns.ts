@@ -1,6 +1,6 @@
 import { quoted, type Field, type Product } from './source.ts';
 
-/** The names that each field goes by, best first, without case, spaces or punctuation. `*` ends a prefix. */
+/** The names that each field goes by, best first, without case, spaces or punctuation. `*` stands for anything. */
 const NAMES: Record<Field, string> = {
   url: `longurl destinationurl originalurl targeturl longlink destinationlink originallink destination target redirectto
     redirecturl fullurl url urls link website href`,
@@ -27,7 +27,7 @@ const NAMES: Record<Field, string> = {
   rules: 'rules',
   hasRules: 'hasredirectrules',
   password: 'password passcode passphrase linkpassword',
-  hasPassword: 'haspassword passwordprotected protected isprotected passwordhash private',
+  hasPassword: 'haspassword *password* protected isprotected private',
   status: 'status',
   deleted: 'deleted isdeleted deletedat',
   disabled: 'banned blocked disabled disabledat',
@@ -35,6 +35,8 @@ const NAMES: Record<Field, string> = {
 };
 /** Beside `target` these hold the code. Elsewhere they mean other things. */
 const CODES_BESIDE_TARGET = ' address source';
+
+const MAX_COLUMNS = 300;
 
 const SIGNS: [Product, string[]][] = [
   ['shorthop', ['shorturl', 'code', 'haspassword', 'usedclicks']],
@@ -53,8 +55,13 @@ const SIGNS: [Product, string[]][] = [
 const plain = (name: string) =>
   name
     .toLowerCase()
-    .replace(/\(utc\)/, '')
+    .replace(/\((?:utc|hours|optional|required)\)/, '')
     .replace(/[^\p{L}\d]/gu, '');
+
+function isNamed(name: string, wanted: string): boolean {
+  if (!wanted.endsWith('*')) return name === wanted;
+  return wanted[0] === '*' ? name.includes(wanted.slice(1, -1)) : name.startsWith(wanted.slice(0, -1));
+}
 
 export interface Columns {
   /** Each field that is there, with its place among the names. */
@@ -68,16 +75,13 @@ export interface Columns {
 /** What a table's header, or an object's keys, mean. Undefined if none of them is a destination. */
 export function columnsOf(given: string[]): Columns | undefined {
   const names = given.map(plain);
+  if (names.length > MAX_COLUMNS) return undefined;
   const taken = new Map<number, Field>();
-  for (const [field, known] of Object.entries(NAMES) as [Field, string][]) {
-    const place = (field === 'code' && names.includes('target') ? known + CODES_BESIDE_TARGET : known)
+  for (const field of Object.keys(NAMES) as Field[]) {
+    const known = NAMES[field] + (field === 'code' && names.includes('target') ? CODES_BESIDE_TARGET : '');
+    const place = known
       .split(/\s+/)
-      .map((wanted) =>
-        names.findIndex(
-          (name, at) =>
-            !taken.has(at) && (wanted.endsWith('*') ? name.startsWith(wanted.slice(0, -1)) : name === wanted),
-        ),
-      )
+      .map((wanted) => names.findIndex((name, at) => !taken.has(at) && isNamed(name, wanted)))
       .find((at) => at >= 0);
     if (place !== undefined) taken.set(place, field);
     else if (field === 'url') return undefined;

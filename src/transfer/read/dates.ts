@@ -34,7 +34,8 @@ function dayIn(text: string, order: DateOrder | undefined): number {
     return midnightOf(yearFirst[1]!, Number(yearFirst[3]), Number(yearFirst[4]));
 
   const [whole, first, separator, second, year] = YEAR_LAST.exec(text) ?? [];
-  if (whole === text) {
+  // 24-03-07 may start with the year.
+  if (whole === text && !(separator === '-' && year!.length === 2)) {
     const isDayFirst = order ? order === 'dmy' : separator === '.';
     return midnightOf(year!, Number(isDayFirst ? second : first), Number(isDayFirst ? first : second));
   }

@@ -1,3 +1,4 @@
+import { Problem } from '../../platform/problem.ts';
 import { columnsOf, unreadNote, type Columns } from './columns.ts';
 import { recordsOf, type JsonRecord } from './json-records.ts';
 import type { Fields, Row, Source } from './source.ts';
@@ -6,7 +7,7 @@ import { linesOf, unreadable, type Text } from './text.ts';
 type JsonObject = Record<string, unknown>;
 
 const MAX_SHAPES = 100;
-const MAX_KEYS = 200;
+const MAX_SHAPE_LENGTH = 2 ** 13;
 
 function objectIn(json: string): JsonObject | undefined {
   try {
@@ -36,8 +37,8 @@ function rowReader(source: Source): (record: JsonRecord) => Row {
   function columnsFor(keys: string[]): Columns | undefined {
     const shape = keys.join();
     if (shapes.has(shape)) return shapes.get(shape);
-    const columns = keys.length <= MAX_KEYS ? columnsOf(keys) : undefined;
-    if (shapes.size >= MAX_SHAPES) return columns;
+    const columns = columnsOf(keys);
+    if (shapes.size >= MAX_SHAPES || shape.length > MAX_SHAPE_LENGTH) return columns;
     shapes.set(shape, columns);
     source.product ??= columns?.product;
     if (columns?.unread.length && source.notes.size < 5) source.notes.add(unreadNote(columns.unread));
@@ -57,14 +58,16 @@ function rowReader(source: Source): (record: JsonRecord) => Row {
   };
 }
 
-function openLines(text: Text, isOwn: boolean): Source {
+function openLines(text: Text, isOwn: boolean, maxLength: number): Source {
   const source: Source = { kind: 'jsonl', product: isOwn ? 'shorthop' : undefined, notes: new Set(), rows };
   const foreignRow = rowReader(source);
 
   function rowOf(json: string, line: number): Row {
+    if (json.length > maxLength)
+      return { line, problem: new Problem('ERR_BODY_TOO_LARGE', 'Only an admin can import a line of over 1 MB.') };
     if (!isOwn) return foreignRow({ line, json });
     const own = objectIn(json);
-    return own ? { line, own, size: json.length } : malformed(line);
+    return own ? { line, own } : malformed(line);
   }
 
   async function* rows() {
@@ -93,11 +96,11 @@ function openDocument(text: Text): Source {
 }
 
 /** `start` is the beginning of the text. */
-export function openJson(text: Text, start: string): Source {
+export function openJson(text: Text, start: string, maxLength: number): Source {
   // A link's line can be longer than `start`.
-  if (/^\{\s*"type"\s*:\s*"(?:link|instance)"/.test(start)) return openLines(text, true);
+  if (/^\{\s*"type"\s*:\s*"(?:link|instance)"/.test(start)) return openLines(text, true, maxLength);
   const first = objectIn(start.split(/[\r\n]/, 1)[0]!) ?? {};
-  if (first.type === 'link' || first.type === 'instance') return openLines(text, true);
+  if (first.type === 'link' || first.type === 'instance') return openLines(text, true, maxLength);
   const textKeys = Object.keys(first).filter((key) => typeof first[key] === 'string');
-  return columnsOf(textKeys.slice(0, MAX_KEYS)) ? openLines(text, false) : openDocument(text);
+  return columnsOf(textKeys) ? openLines(text, false, maxLength) : openDocument(text);
 }

@@ -35,7 +35,6 @@ export interface Row {
   line: number;
   fields?: Fields;
   own?: Record<string, unknown>;
-  size?: number;
   problem?: Problem;
 }
 

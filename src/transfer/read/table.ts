@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { detached } from '../../platform/text.ts';
 import { undefused } from '../spreadsheet.ts';
 import { columnsOf, unreadNote, type Columns } from './columns.ts';
 import { quoted, type Fields, type Row, type Source } from './source.ts';
@@ -11,6 +12,8 @@ const HEADER_WITHIN = 50;
 const MAX_ROW_LINES = 50;
 const MAX_ROW_LENGTH = 2 ** 21;
 const MAX_HEADER_LENGTH = 2 ** 13;
+const TOO_LONG = 'The row is longer than 2 MB.';
+const MISQUOTED = 'A quotation mark is not closed, or stands alone inside a quoted value. Write it there as "".';
 const WEB_ADDRESS = /^"?(?:https?:\/\/|[^\s,;|"/]+\.\p{L}{2,}(?:[/?#:]|"?$))/iu;
 
 /** Gives a row's cells, or says that a quotation mark is still open or out of place. */
@@ -37,7 +40,7 @@ interface Header {
 function findHeader(lines: string[]): Header | undefined {
   let best: Header | undefined;
   lines.forEach((text, at) => {
-    if (text.length > MAX_HEADER_LENGTH || text.includes('://')) return;
+    if (text.includes('://')) return;
     for (const delimiter of DELIMITERS) {
       const names = splitterFor(delimiter)(text);
       // Names are compared without punctuation, so `url;` would pass for one under the wrong separator.
@@ -71,17 +74,9 @@ function tableRows(text: Text, header: Header): Source['rows'] {
     return { line, fields };
   }
 
-  /** The cells of the row that starts at `first`, and its last line. */
-  function cellsAt(lines: string[], first: number): [string[] | string, number] {
-    let [row, last] = [lines[first]!, first];
-    if (row.length > MAX_ROW_LENGTH) return ['long', first];
-    let cells = split(row);
-    while (cells === 'open' && ++last < Math.min(lines.length, first + MAX_ROW_LINES) && row.length < MAX_ROW_LENGTH) {
-      row += `\n${lines[last]}`;
-      if (lines[last]!.includes('"')) cells = split(row);
-    }
-    return [cells, typeof cells === 'string' ? first : last];
-  }
+  /** The same as `split`, for a line that starts inside a quoted value. */
+  const splitRest = (line: string) =>
+    line.length > MAX_ROW_LENGTH ? 'stray' : line.includes('"') ? split(`"${line}`) : 'open';
 
   return async function* () {
     let lines: string[] = [];
@@ -91,21 +86,24 @@ function tableRows(text: Text, header: Header): Source['rows'] {
     function take(isLast: boolean): Row[] {
       const rows: Row[] = [];
       let at = Math.min(lines.length, Math.max(0, header.line - before));
-      while (at < lines.length) {
-        const [cells, last] = cellsAt(lines, at);
-        if (cells === 'open' && !isLast && at + MAX_ROW_LINES > lines.length) break;
+      // The next line that ends a quoted value. It only moves on, so a file full of slips costs no more than another.
+      let closing = 0;
+      for (; at < lines.length; at++) {
         const line = before + at + 1;
+        let cells = lines[at]!.length > MAX_ROW_LENGTH ? 'long' : split(lines[at]!);
+        if (cells === 'open') {
+          for (closing = Math.max(closing, at + 1); closing < lines.length && splitRest(lines[closing]!) === 'open';)
+            closing++;
+          const row = closing - at < MAX_ROW_LINES ? lines.slice(at, closing + 1).join('\n') : undefined;
+          if (row !== undefined && row.length <= MAX_ROW_LENGTH) {
+            if (closing === lines.length && !isLast) break;
+            cells = typeof splitRest(lines[closing] ?? '') === 'string' ? 'stray' : split(row);
+            if (typeof cells !== 'string') at = closing;
+          }
+        }
         const row =
-          typeof cells !== 'string'
-            ? rowOf(cells, line)
-            : failed(
-                line,
-                cells === 'long'
-                  ? 'The row is longer than 2 MB.'
-                  : 'A quotation mark is not closed, or stands alone inside a quoted value. Write it there as "".',
-              );
+          typeof cells === 'string' ? failed(line, cells === 'long' ? TOO_LONG : MISQUOTED) : rowOf(cells, line);
         if (row) rows.push(row);
-        at = last + 1;
       }
       before += at;
       lines = lines.slice(at);
@@ -151,9 +149,11 @@ function looksLikeTable(lines: string[]): boolean {
 }
 
 export async function openTable(text: Text): Promise<Source> {
-  let first: string[] = [];
+  const first: string[] = [];
   for await (const lines of linesOf(text)) {
-    first = first.concat(lines).slice(0, HEADER_WITHIN);
+    first.push(
+      ...lines.slice(0, HEADER_WITHIN - first.length).map((line) => detached(line.slice(0, MAX_HEADER_LENGTH))),
+    );
     if (first.length === HEADER_WITHIN) break;
   }
 
