@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -70,6 +71,9 @@ export async function kill(child, name = 'SIGKILL') {
 export async function freePort() {
   for (;;) {
     const port = 10_000 + Math.floor(Math.random() * 20_000);
+    // Held until this process ends, so that a test file running beside it does not pick the same number.
+    const claim = createSocket('udp4').bind(port, '127.0.0.1').unref();
+    if (!(await once(claim, 'listening').catch(() => false))) continue;
     const probe = createServer().listen(port, '127.0.0.1');
     if (await once(probe, 'listening').catch(() => false)) return new Promise((done) => probe.close(() => done(port)));
   }
