@@ -54,16 +54,13 @@ export function sendConfirmPage(ctx: Context): void {
 function whereItLeads(link: Link, shortUrl: string, now: number): Markup {
   const status = statusOf(link, now);
   if (status !== 'active') return html`<p>${refusalOf(status, link).message}</p>`;
-  const open = html`<p><a href="${shortUrl}" rel="nofollow">Open the link</a></p>`;
+  const open = html`<a class="button" href="${shortUrl}" rel="nofollow">Open the link</a>`;
   if (isProtected(link, now))
     return html`<p>This link is protected, so its destination is not shown.</p>
       ${open}`;
   const urls = destinationsOf({ ...link, expiredUrl: undefined });
   return html`<p>${urls.length > 1 ? 'Depending on the visitor, this link leads to one of:' : 'This link leads to:'}</p>
-    <ul>
-      ${urls.map((url) => html`<li><strong>${url}</strong></li>`)}
-    </ul>
-    ${open}`;
+    ${urls.map((url) => html`<p class="url">${url}</p>`)} ${open}`;
 }
 
 export function sendPreviewPage(
@@ -80,7 +77,7 @@ export function sendPreviewPage(
     address.bare,
     html`${whereItLeads(link, address.shortUrl, Date.now())}
       ${scan && html`<p><a href="${scan}" rel="noreferrer">See the scanner's report</a></p>`}
-      <form method="post" action="${reportPath}">
+      <form class="aside" method="post" action="${reportPath}">
         <label for="reason">Is this link harmful? Report it</label>
         <select id="reason" name="reason" required>
           <option value="">Choose a reason</option>

@@ -24,14 +24,17 @@ const STYLE = `
 :root{color-scheme:light dark;--ink:#17171c;--soft:#5b5b68;--line:#dedee6;--page:#f7f7fa;--card:#fff;--accent:#4f46e5;--bad:#b42318}
 @media(prefers-color-scheme:dark){:root{--ink:#ededf2;--soft:#a4a4b3;--line:#33333e;--page:#111116;--card:#1b1b22;--accent:#a5b4fc;--bad:#fda29b}}
 *{box-sizing:border-box}
-body{margin:0;min-height:100vh;display:grid;place-items:center;padding:1rem;background:var(--page);color:var(--ink);font:1rem/1.55 system-ui,sans-serif}
+body{margin:0;min-height:100vh;display:grid;place-items:center;padding:1rem;background:var(--page);color:var(--ink);font:1rem/1.55 Inter,system-ui,sans-serif}
 main{width:100%;max-width:30rem;padding:2rem;background:var(--card);border:1px solid var(--line);border-radius:14px;overflow-wrap:anywhere}
 h1{margin:0 0 .5rem;font-size:1.35rem;line-height:1.3}
-p,ul{margin:.5rem 0;color:var(--soft)}
+p{margin:.5rem 0;color:var(--soft)}
+.url{padding:.6rem .75rem;border-radius:8px;background:var(--page);color:var(--ink)}
 a{color:var(--accent)}
 label{display:block;margin:1rem 0 .25rem;font-weight:600}
-input,select,button{width:100%;padding:.6rem .75rem;border:1px solid var(--soft);border-radius:8px;background:var(--card);color:inherit;font:inherit}
-button{margin-top:1rem;border:0;background:var(--accent);color:var(--card);font-weight:600;cursor:pointer}
+input,select,button,.button{width:100%;padding:.6rem .75rem;border:1px solid var(--soft);border-radius:8px;background:var(--card);color:inherit;font:inherit}
+button,.button{display:block;margin-top:1rem;border:0;background:var(--accent);color:var(--card);font-weight:600;text-align:center;text-decoration:none;cursor:pointer}
+.aside{margin-top:2rem;border-top:1px solid var(--line)}
+.aside button{border:1px solid var(--soft);background:none;color:inherit}
 [role=alert]{color:var(--bad)}`;
 
 // No form-action: browsers apply it to the redirect that answers a form, which here leads to the destination.
