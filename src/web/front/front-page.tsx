@@ -45,7 +45,7 @@ const Result = ({ link }: { link: CreatedJson }) => (
   </section>
 );
 
-function ShortenForm({ onCreated }: { onCreated: (link: CreatedJson) => void }) {
+function ShortenForm({ isFirst, onCreated }: { isFirst: boolean; onCreated: (link: CreatedJson) => void }) {
   const { create_quota: quota } = useInstance();
   async function shorten(values: Values) {
     const link = await createLink({
@@ -58,7 +58,7 @@ function ShortenForm({ onCreated }: { onCreated: (link: CreatedJson) => void }) 
   }
   return (
     <Form class="card stack shorten" onSubmit={shorten}>
-      <UrlInput name="url" label="Long URL" placeholder="Paste a long URL" required autofocus />
+      <UrlInput name="url" label="Long URL" placeholder="Paste a long URL" required autofocus={isFirst} />
       <div class="pair">
         <AliasField />
         <ExpiryField />
@@ -85,7 +85,11 @@ export function FrontPage() {
       </div>
       <div>
         {user || allow_anonymous ? (
-          <ShortenForm key={count} onCreated={(link) => setMade({ count: count + 1, last: link })} />
+          <ShortenForm
+            key={count}
+            isFirst={count === 0}
+            onCreated={(link) => setMade({ count: count + 1, last: link })}
+          />
         ) : (
           <div class="card empty">
             <strong>Making links here needs an account</strong>

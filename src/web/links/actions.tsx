@@ -1,5 +1,6 @@
 import type { LinkJson } from '../../links/schemas.ts';
 import type { ProblemJson } from '../../platform/http/problem-response.ts';
+import type { BulkJson } from '../../transfer/schemas.ts';
 import { api, ApiError } from '../lib/api.ts';
 import { plural } from '../lib/format.ts';
 import { markChanged } from '../lib/load.ts';
@@ -14,8 +15,8 @@ const nameOf = (links: LinkJson[]) => (links.length === 1 ? links[0]!.custom_sho
 
 /** Gives the links that were changed. Throws if none was, and shows why if only some were. */
 async function changeAll(action: string, links: LinkJson[], fields = {}): Promise<LinkJson[]> {
-  const names = links.map(({ code, domain }) => (domain ? { code, domain } : code));
-  const { items } = await api.post<{ items: (LinkJson | ProblemJson)[] }>(`/bulk/${action}`, {
+  const names = links.map(({ code, domain }) => ({ code, domain }));
+  const { items } = await api.post<BulkJson>(`/bulk/${action}`, {
     body: { links: names, ...fields },
   });
   markChanged();

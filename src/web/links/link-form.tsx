@@ -142,8 +142,10 @@ const Fields = ({ link }: { link?: LinkJson }) => (
   <>
     <UrlInput name="url" label="Destination" defaultValue={link?.url} required autofocus />
     {!link && <AddressFields />}
-    <Input name="title" label="Title" placeholder="Optional, for your own list" defaultValue={link?.title ?? ''} />
-    <TagsField name="tags" label="Tags" initial={link?.tags} />
+    <div class="pair">
+      <Input name="title" label="Title" placeholder="Optional, for your own list" defaultValue={link?.title ?? ''} />
+      <TagsField name="tags" label="Tags" initial={link?.tags} />
+    </div>
     <div class="pair">
       <ExpiryField initial={link?.expire_at} />
     </div>

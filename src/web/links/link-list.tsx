@@ -32,6 +32,8 @@ function rowItems(link: LinkJson, isAdmin: boolean): (MenuItem | false)[] {
   return [
     !link.deleted_at && { icon: 'edit', label: 'Edit', run: () => openEditLink(link) },
     ...sharingItems(link),
+    isAdmin &&
+      link.owner !== null && { icon: 'user', label: "Owner's links", run: () => changeQuery({ owner: link.owner }) },
     isAdmin && moderation,
     ...changeItems([link]),
   ];

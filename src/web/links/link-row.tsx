@@ -89,7 +89,9 @@ export const LinkRow = ({ link, actions, children }: RowProps) => (
     <div class="grow">
       <div class="line">
         <a class="short" href={statsHref(link)} title={link.short_url}>
-          <span class="clip prefix">{link.custom_short.slice(0, -link.code.length)}</span>
+          <span class={link.domain ? 'clip prefix' : 'clip prefix usual'}>
+            {link.custom_short.slice(0, -link.code.length)}
+          </span>
           <span class="clip">{link.code}</span>
         </a>
         <CopyButton text={link.short_url} label="Copy link" />
@@ -98,7 +100,7 @@ export const LinkRow = ({ link, actions, children }: RowProps) => (
       </div>
       <div class="line facts">
         <Destination url={link.url} />
-        <time class="fact wide-only" dateTime={link.created_at} title={`Created ${formatTime(link.created_at)}`}>
+        <time class="fact created" dateTime={link.created_at} title={`Created ${formatTime(link.created_at)}`}>
           {formatDate(link.created_at)}
         </time>
         <LinkFacts link={link} />

@@ -42,7 +42,7 @@ export function Overview({ stats }: { stats: StatsJson }) {
           <Figure name="QR scans" count={stats.qr_scans} note="All time" />
         </div>
         <div>
-          <Figure name="Bots" count={stats.bot_clicks} note="All time, not in clicks" />
+          <Figure name="Bots" count={stats.bot_clicks} note="All time, kept apart" />
         </div>
       </div>
       <Chart noun={noun} points={noun === 'click' ? clickPoints(stats) : byDay(visitors)} />

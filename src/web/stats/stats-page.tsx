@@ -73,7 +73,7 @@ const Tools = ({ link, canEdit }: { link: LinkJson; canEdit: boolean }) => (
   <div class="cluster">
     {link.public_stats && (
       <button class="button" onClick={() => attempt(() => share(link))}>
-        <Icon name="globe" /> Share stats
+        <Icon name="globe" /> Share
       </button>
     )}
     <button class="button" onClick={() => showQrCode(link)}>

@@ -1,4 +1,5 @@
 import { useState } from 'preact/hooks';
+import type { ImportReport, Progress } from '../../transfer/schemas.ts';
 import { problemOf } from '../lib/api.ts';
 import { formatNumber, plural } from '../lib/format.ts';
 import { markChanged } from '../lib/load.ts';
@@ -6,7 +7,7 @@ import { useDomainChoices } from '../links/domain-choices.ts';
 import { FileDrop, LineProblems } from '../ui/files.tsx';
 import { Form, Input, Select, Submit, type Choices, type Values } from '../ui/form.tsx';
 import { Notice } from '../ui/states.tsx';
-import { sendImport, type ImportJson, type Progress } from './send-import.ts';
+import { sendImport } from './send-import.ts';
 
 /** How the server is to read the file. */
 type Reading = { map?: string[]; date_order?: string; tz?: string };
@@ -16,7 +17,7 @@ interface Run {
   reading: Reading;
   dryRun: boolean;
   progress?: Progress;
-  report?: ImportJson;
+  report?: ImportReport;
   error?: Error;
 }
 
@@ -25,6 +26,8 @@ const DATE_ORDERS: Choices = [
   ['dmy', 'Day first: 31/12/2030'],
   ['mdy', 'Month first: 12/31/2030'],
 ];
+
+const isShownByField = (error: Error) => ['date_order', 'tz'].includes(problemOf(error)?.field ?? '');
 
 function Working({ run: { dryRun, progress } }: { run: Run }) {
   return (
@@ -38,16 +41,16 @@ function Working({ run: { dryRun, progress } }: { run: Run }) {
   );
 }
 
-function Report({ report }: { report: ImportJson }) {
+function Report({ report }: { report: ImportReport }) {
   const { dry_run, format, created, skipped, failed, notes, problems } = report;
   const counts = dry_run
-    ? { 'To create': created, 'To skip': skipped, 'Cannot import': failed }
+    ? { 'To create': created, 'To skip': skipped, Faulty: failed }
     : { Created: created, Skipped: skipped, Failed: failed };
   return (
     <>
       {dry_run ? (
         <p role="status">
-          <strong>Preview.</strong> Read as {format}. Nothing is changed yet.
+          <strong>Preview.</strong> Format: {format}. Nothing is changed yet.
         </p>
       ) : (
         <Notice tone={failed > 0 ? 'warn' : 'good'}>
@@ -73,12 +76,13 @@ function Report({ report }: { report: ImportJson }) {
 interface ReadingProps {
   /** The file's hosts that are no domain here. */
   hosts: string[];
-  isOpen: boolean;
+  error?: Error;
   onSubmit: (reading: Reading) => Promise<void>;
 }
 
-function ReadingForm({ hosts, isOpen, onSubmit }: ReadingProps) {
+function ReadingForm({ hosts, error, onSubmit }: ReadingProps) {
   const domains = useDomainChoices();
+  const errorIn = (field: string) => (problemOf(error)?.field === field ? error!.message : undefined);
   const submit = (values: Values) =>
     onSubmit({
       map: hosts.map((host) => `${host}=${values.text(`host ${host}`)}`),
@@ -86,15 +90,21 @@ function ReadingForm({ hosts, isOpen, onSubmit }: ReadingProps) {
       tz: values.text('tz').trim(),
     });
   return (
-    <details open={isOpen}>
+    <details open={error !== undefined}>
       <summary>How to read this file</summary>
       <Form onSubmit={submit}>
         {hosts.map((host) => (
           <Select key={host} name={`host ${host}`} label={`Put the links of ${host} on`} choices={domains} />
         ))}
         <div class="pair">
-          <Select name="date_order" label="Dates" choices={DATE_ORDERS} />
-          <Input name="tz" label="Time zone" placeholder="UTC" hint="For times that name none, such as Europe/Paris." />
+          <Select name="date_order" label="Dates" choices={DATE_ORDERS} error={errorIn('date_order')} />
+          <Input
+            name="tz"
+            label="Time zone"
+            placeholder="UTC"
+            error={errorIn('tz')}
+            hint="For times that name none, such as Europe/Paris."
+          />
         </div>
         <div class="actions">
           <Submit>Preview again</Submit>
@@ -131,7 +141,7 @@ export function Importer() {
     <>
       <FileDrop about="You see a preview before anything changes" disabled={isWorking} onFile={preview} />
       {isWorking && <Working run={run} />}
-      {run?.error && <Notice tone="bad">{run.error.message}</Notice>}
+      {run?.error && !isShownByField(run.error) && <Notice tone="bad">{run.error.message}</Notice>}
       {run?.report && <Report report={run.report} />}
       {run?.report?.dry_run && run.report.created > 0 && (
         <div class="actions">
@@ -144,7 +154,7 @@ export function Importer() {
         <ReadingForm
           key={run.file}
           hosts={hosts}
-          isOpen={run.error !== undefined}
+          error={run.error}
           onSubmit={(reading) => start(run.file, reading, true)}
         />
       )}

@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Icon } from './icon.tsx';
 import { attempt } from './toast.tsx';
 
@@ -13,9 +13,14 @@ export async function copyText(text: string): Promise<void> {
   document.execCommand('copy');
 }
 
-/** An icon named by `label`, or with `prominent` a full button. */
+/** An icon named by `label`, or with `prominent` a full button that takes the focus, as copying is the next step. */
 export function CopyButton({ text, label, prominent }: { text: string; label: string; prominent?: boolean }) {
   const [copied, setCopied] = useState(false);
+  const button = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    if (prominent) button.current!.focus();
+  }, []);
+
   async function copy() {
     await copyText(text);
     setCopied(true);
@@ -23,6 +28,7 @@ export function CopyButton({ text, label, prominent }: { text: string; label: st
   }
   return (
     <button
+      ref={button}
       type="button"
       class={prominent ? 'button primary' : 'icon-button'}
       title={label}

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { place } from '../lib/router.ts';
+import { instance } from '../lib/session.ts';
 import { createStore } from '../lib/store.ts';
 import { Form, Submit, type Values } from './form.tsx';
 import { IconButton } from './icon.tsx';
@@ -38,7 +39,7 @@ function Dialog({ id, title, content }: Shown) {
 
 export function DialogHost() {
   const current = shown.use();
-  useLayoutEffect(closeDialog, [place.use().path]);
+  useLayoutEffect(closeDialog, [place.use().path, instance.use()?.user?.id]);
   return current ? <Dialog key={current.id} {...current} /> : null;
 }
 

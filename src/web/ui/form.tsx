@@ -38,6 +38,8 @@ function reveal(control: HTMLElement): void {
   control.closest('details')?.setAttribute('open', '');
 }
 
+const bringIntoView = (element: HTMLElement | null) => element?.scrollIntoView({ block: 'nearest' });
+
 interface FormProps {
   class?: string;
   /** Empties the form after a success. */
@@ -75,7 +77,11 @@ export function Form({ class: className = 'stack', resets, onSubmit, children }:
       onInvalidCapture={({ target }) => reveal(target as HTMLElement)}
     >
       <FormState.Provider value={state}>{children}</FormState.Provider>
-      {fault && !fault.control && <Notice tone="bad">{fault.text}</Notice>}
+      {fault && !fault.control && (
+        <div ref={bringIntoView}>
+          <Notice tone="bad">{fault.text}</Notice>
+        </div>
+      )}
     </form>
   );
 }
@@ -93,6 +99,8 @@ export interface Labelled {
   name: string;
   label: string;
   hint?: string;
+  /** What is wrong, where that was not found by sending the form. */
+  error?: string;
 }
 
 interface ControlProps {
@@ -107,11 +115,12 @@ export function Field({
   name,
   label,
   hint,
+  error: given,
   children,
 }: Labelled & { children: (props: ControlProps) => ComponentChildren }) {
   const id = `field-${name}-${useId()}`;
   const { fault } = useContext(FormState);
-  const error = fault?.control?.id === id ? fault.text : undefined;
+  const error = fault?.control?.id === id ? fault.text : given;
   return (
     <div class="field">
       <label for={id}>{label}</label>
@@ -125,14 +134,14 @@ export function Field({
 
 type InputProps = Labelled & Omit<InputHTMLAttributes<HTMLInputElement>, 'name' | 'label' | 'role'>;
 
-export function Input({ name, label, hint, ...input }: InputProps) {
+export function Input({ name, label, hint, error, ...input }: InputProps) {
   const ref = useRef<HTMLInputElement>(null);
   // Browsers honour autofocus once for each document, and this one lives on from page to page.
   useLayoutEffect(() => {
     if (input.autofocus) ref.current!.focus();
   }, []);
   return (
-    <Field {...{ name, label, hint }}>
+    <Field {...{ name, label, hint, error }}>
       {(control) => <input ref={ref} autocomplete="off" {...(input as object)} {...control} />}
     </Field>
   );
