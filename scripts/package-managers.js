@@ -21,7 +21,7 @@ const conda = (program) => ({
 
 // Those that need no root come first. `redis`, `chromium` and `wrk` list packages to try in turn; none starts a service.
 const MANAGERS = [
-  ...['micromamba', 'mamba', 'conda'].map(conda),
+  ...[process.env.MAMBA_EXE || 'micromamba', 'mamba', 'conda'].map(conda),
   {
     program: 'brew',
     install: ['install'],
@@ -37,7 +37,7 @@ const MANAGERS = [
     redis: ['redis-tools', 'valkey-tools'],
     chromium: ['chromium', 'chromium-browser'],
     wrk: ['wrk'],
-    offers: (name, need) => aptVersion(name) >= (need === 'redis' ? OLDEST_REDIS : 0),
+    versionOf: aptVersion,
   },
   { program: 'dnf', needsRoot: true, install: ['install', '-y'], redis: ['valkey', 'redis'], chromium: ['chromium'] },
   { program: 'zypper', needsRoot: true, install: ['install', '-y'], redis: ['redis'], chromium: ['chromium'] },
@@ -53,6 +53,13 @@ function run(words) {
   spawnSync(words[0], words.slice(1), { stdio: 'inherit', env });
 }
 
+/** Leaves out what is known to be too old. A manager that knows none of the packages may only lack its lists. */
+function worthTrying(manager, need) {
+  const versions = manager[need].map((name) => manager.versionOf?.(name));
+  if (!versions.some(Boolean)) return manager[need];
+  return manager[need].filter((_, at) => versions[at] >= (need === 'redis' ? OLDEST_REDIS : 0));
+}
+
 /** In a terminal, sudo can ask for a password. */
 const canSudo = () =>
   onPath('sudo').length > 0 && (process.stdin.isTTY || spawnSync('sudo', ['-n', 'true']).status === 0);
@@ -66,16 +73,16 @@ export function install(need, find) {
   for (const manager of MANAGERS.filter((each) => each[need]?.length > 0 && onPath(each.program).length > 0)) {
     const sudo = manager.needsRoot && process.getuid() !== 0 ? ['sudo'] : [];
     const call = (...args) => [...sudo, manager.program, ...args];
-    const offered = () => manager[need].filter((name) => manager.offers?.(name, need) ?? true);
 
     if (sudo.length > 0 && !canSudo()) {
-      const steps = [manager.refresh, [...manager.install, offered()[0] ?? manager[need][0]]].filter(Boolean);
-      command ??= steps.map((args) => shown(call(...args))).join(' && ');
+      const [name] = worthTrying(manager, need);
+      const steps = [manager.refresh, [...manager.install, name]].filter(Boolean);
+      if (name) command ??= steps.map((args) => shown(call(...args))).join(' && ');
       continue;
     }
     manager.prepare?.();
     if (manager.refresh) run(call(...manager.refresh));
-    for (const name of offered()) {
+    for (const name of worthTrying(manager, need)) {
       run(call(...manager.install, name));
       const path = find();
       if (path) return { path };

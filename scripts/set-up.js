@@ -1,5 +1,5 @@
 // Provides what its arguments name, skipping what is there already. It runs before any dependency is installed.
-import { rmSync, symlinkSync } from 'node:fs';
+import { realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { ensureBuild, ensureDependencies, hasDependencies } from './checkout.js';
 import { install } from './package-managers.js';
 import { findChromium, findRedis, OLDEST_REDIS, onPath } from './programs.js';
@@ -17,12 +17,13 @@ function obtain(need, find, title, advice) {
 }
 
 function ensureRedis() {
-  const advice = `No package manager here could install it. Install Homebrew or micromamba and try again, or run:
-  conda install --channel conda-forge redis-server`;
+  const advice = `None of them could install it. Get micromamba, which needs no root, then try again in a new shell:
+  bash <(curl -L https://micro.mamba.pm/install.sh)`;
   const path = obtain('redis', findRedis, `Redis ${OLDEST_REDIS}.0 or later`, advice);
   if (path === onPath('redis-server')[0]) return;
+  const target = realpathSync(path);
   rmSync(REDIS_LINK, { force: true });
-  symlinkSync(path, REDIS_LINK);
+  symlinkSync(target, REDIS_LINK);
 }
 
 /** npm runs this on every pack, and every install in or from the checkout. A production install asks for no build. */
