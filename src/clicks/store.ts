@@ -130,7 +130,6 @@ export function createStatsStore(redis: Redis, retentionDays: number) {
 
   return {
     history,
-    dump: async (link: Link, now: number) => ((await readTotals([link]))[0] === null ? undefined : dump(link, now)),
 
     /** Adds a round's tallies to a link, once however often it is called. True if the link is now due a `fold`. */
     async count(entry: string, { stream, firstId, lastId }: Round, tallies: Tally[]): Promise<boolean> {

@@ -25,7 +25,7 @@ export const usageHeaders = ({ limit, remaining, resetAt }: Usage): string[] => 
 
 export function showUsage(ctx: Context, usage: Usage): void {
   const headers = usageHeaders(usage);
-  for (let at = 0; at < headers.length; at += 2) ctx.set(headers[at]!, headers[at + 1]!);
+  for (let at = 0; at < headers.length; at += 2) ctx.res.setHeader(headers[at]!, headers[at + 1]!);
 }
 
 const secondsToWait = ({ resetAt, retryAt = resetAt }: Usage) =>

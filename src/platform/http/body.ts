@@ -7,12 +7,12 @@ import type { Context } from './route.ts';
 const JSON_TYPES = ['json', '+json'];
 
 const parse = bodyParser({
-  jsonLimit: '1mb',
+  // The types ask for text, which would be parsed again for each request.
+  jsonLimit: (2 ** 20) as unknown as string,
   formLimit: '16kb',
   extendTypes: { json: ['+json'] },
   onerror(error: Error & { status?: number }) {
     if (error.status === 413) throw new Problem('ERR_BODY_TOO_LARGE', 'Send at most 1 MB of JSON, or 16 KB of form.');
-    if (error.status === 415) throw new Problem('ERR_UNSUPPORTED_MEDIA_TYPE', 'Send the body as UTF-8.');
     throw new Problem('ERR_INVALID_BODY', 'The body is not a well-formed JSON object.');
   },
 });
@@ -53,6 +53,10 @@ export async function readBody(ctx: Context, allowForm = false): Promise<unknown
     !(allowForm && ctx.is('urlencoded'))
   ) {
     throw new Problem('ERR_UNSUPPORTED_MEDIA_TYPE', 'Send the body as JSON, with Content-Type: application/json.');
+  }
+  // A small body could unpack to a large one, outside the budget.
+  if (ctx.req.headers['content-encoding'] !== undefined && ctx.get('Content-Encoding') !== 'identity') {
+    throw new Problem('ERR_UNSUPPORTED_MEDIA_TYPE', 'Send the body uncompressed.');
   }
   const parsing = parse(ctx, nothingNext);
   await (Number(ctx.req.headers['content-length']) <= SMALL_BYTES ? parsing : withinBudget(ctx, parsing));
