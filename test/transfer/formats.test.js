@@ -132,6 +132,7 @@ test.serial('a list keeps each URL whole', async (t) => {
   t.deepEqual(problemsIn(report), ['6 ERR_INVALID_FILE']);
   t.deepEqual((await user.links()).map((link) => link.url).reverse(), urls);
   t.deepEqual(countsIn(await user.import(lines('URL', ...urls))), [0, 3, 0]);
+  t.deepEqual(countsIn(await user.import(lines(urls[0], 'Website', urls[2]))), [0, 2, 1]);
   t.deepEqual(countsIn(await user.import(JSON.stringify(urls))), [0, 3, 0]);
 });
 
@@ -142,6 +143,7 @@ const SAVED_AS = {
   'a separator hint and bare returns': 'sep=|\rDestination|Alias|Name\rURL_|CODE|a, b\r',
   'spaces after commas': 'url, code, title\nURL_, CODE, "a, b" \n',
   'every cell quoted, and spare columns': '"","url","code","title",,\n"0","URL_","CODE","a, b",,\n',
+  'a separator after every row': 'url,code,title\nURL_,CODE,"a, b",\n',
   'a header that repeats': 'url,code,title\nurl,code,title\nURL_,CODE,"a,\r\nb"\n',
   'short URLs': 'Short URL,Original URL,Title\nhttps://old.example/CODE/,URL_,"a, b"\n',
   'a JSON array': '[\n {"url": "URL_", "custom_short": "CODE", "title": "a, b"}\n]',
@@ -168,7 +170,7 @@ test.serial('a bad row costs only itself, and is reported by its line', async (t
       'https://example.org/1,row-1,"two\nlines"',
       'https://example.org/2,row-2,"never closed',
       'https://example.org/3,row-3,"closed"',
-      'https://example.org/4?a=1,2,row-4,,,extra',
+      'https://example.org/4?a=1,2,row-4,,,',
       'https://example.org/5,row-5,,2.5',
       'https://example.org/6,row-6,,,2031-02-30',
       ',row-7',

@@ -16,6 +16,8 @@ const TOO_LONG = 'The row is longer than 2 MB.';
 const MISQUOTED = 'A quotation mark is not closed, or stands alone inside a quoted value. Write it there as "".';
 const WEB_ADDRESS = /^"?(?:https?:\/\/|[^\s,;|"/]+\.\p{L}{2,}(?:[/?#:]|"?$))/iu;
 
+const isFiller = (line: string) => /^[\s,;"]*$|^#/.test(line);
+
 /** Gives a row's cells, or says that a quotation mark is still open or out of place. */
 function splitterFor(delimiter: string): (text: string) => string[] | 'open' | 'stray' {
   const parser = new Papa.Parser({ delimiter, newline: '\n' });
@@ -53,7 +55,17 @@ function findHeader(lines: string[]): Header | undefined {
   return best;
 }
 
-function tableRows(text: Text, header: Header): Source['rows'] {
+/** How many cells a row may have. Some programs end every row, but not the header, with a separator. */
+function widthOf({ names, delimiter, line }: Header, first: string[]): number {
+  const rows = first
+    .slice(line)
+    .filter((text) => !isFiller(text))
+    .map(splitterFor(delimiter));
+  const widths = rows.flatMap((cells) => (typeof cells === 'string' ? [] : cells.length));
+  return widths.length > 0 ? Math.max(names.length, Math.min(...widths)) : names.length;
+}
+
+function tableRows(text: Text, header: Header, maxCells: number): Source['rows'] {
   const { places, product } = header.columns;
   const split = splitterFor(header.delimiter);
   const width = header.names.length;
@@ -62,7 +74,7 @@ function tableRows(text: Text, header: Header): Source['rows'] {
 
   function rowOf(cells: string[], line: number): Row | undefined {
     if (cells[urlPlace] === header.names[urlPlace] || cells.every((cell) => !cell.trim())) return undefined;
-    if (cells.length > width && cells.slice(width).some((cell) => cell.trim())) {
+    if (cells.length > width && (cells.length > maxCells || cells.slice(width).some((cell) => cell.trim()))) {
       const fix = `Put quotation marks around a value that holds ${quoted(header.delimiter)}.`;
       return failed(line, `The row has ${cells.length} cells and the header ${width}. ${fix}`);
     }
@@ -118,8 +130,6 @@ function tableRows(text: Text, header: Header): Source['rows'] {
   };
 }
 
-const isFiller = (line: string) => /^[\s,;"]*$|^#/.test(line);
-
 /** Each line is one URL, commas and all. */
 function listRows(text: Text, headerLine: number): Source['rows'] {
   function rowOf(given: string, line: number): Row {
@@ -158,13 +168,15 @@ export async function openTable(text: Text): Promise<Source> {
   }
 
   const header = findHeader(first);
-  if (header) {
+  const above = first.slice(0, (header?.line ?? 1) - 1).findIndex((line) => WEB_ADDRESS.test(line.trim()));
+  // A lone word such as "Website" below some URLs is a heading in a list.
+  if (header && (above < 0 || header.names.length > 1)) {
     const { product, unread, repeated } = header.columns;
     if (repeated) throw unreadable(`Line ${header.line} has two columns named ${quoted(repeated)}. Remove one.`);
     const notes = new Set(unread.length > 0 ? [unreadNote(unread)] : []);
-    const above = first.slice(0, header.line - 1).findIndex((line) => WEB_ADDRESS.test(line.trim()));
     if (above >= 0) notes.add(`Line ${above + 1} stands above the header on line ${header.line}, and was not read.`);
-    const rows = header.names.length === 1 ? listRows(text, header.line) : tableRows(text, header);
+    const rows =
+      header.names.length === 1 ? listRows(text, header.line) : tableRows(text, header, widthOf(header, first));
     return { kind: 'csv', product, notes, rows };
   }
 
