@@ -7,6 +7,21 @@ import { CHROME } from './http.js';
 import { freePort } from './processes.js';
 import { startShorthop } from './shorthop.js';
 
+const UNWANTED_FEATURES = [
+  // Each profile would render the address bar's pop-ups, at 0.6 s of CPU.
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  // From Playwright's own list, which this one replaces.
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsUpgrades',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+];
+
 const FLAGS = [
   '--disable-gpu',
   '--disable-quic',
@@ -14,6 +29,7 @@ const FLAGS = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
+  `--disable-features=${UNWANTED_FEATURES.join()}`,
   // Whatever a page asks for, nothing leaves this machine.
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
 ];
@@ -58,7 +74,9 @@ export async function openTab(t, browser, app, { token, visits = [], ...options 
   });
   context.setDefaultTimeout(20_000);
   if (token)
-    await context.addCookies([{ name: 'shorthop_session', value: token, domain: 'localhost', path: `${pathname}/api` }]);
+    await context.addCookies([
+      { name: 'shorthop_session', value: token, domain: 'localhost', path: `${pathname}/api` },
+    ]);
 
   const faults = [];
   const requests = [];
@@ -82,6 +100,8 @@ export async function openTab(t, browser, app, { token, visits = [], ...options 
     link: named('link'),
     field: (label) => page.getByLabel(label, { exact: true }),
     see: (text) => page.getByText(text).filter({ visible: true }).first().waitFor(),
+    chooseFile: (name, text) =>
+      page.locator('[type=file]').setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(text) }),
     async choose(name, item) {
       await page.button(`Actions for ${name}`).click();
       await named('menuitem')(item).click();
@@ -109,7 +129,11 @@ export async function openTab(t, browser, app, { token, visits = [], ...options 
 export async function accessibilityFaults(page, only) {
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
   return page.evaluate(async (runOnly) => {
-    const { violations } = await window.axe.run({ resultTypes: ['violations'], preload: false, ...(runOnly && { runOnly }) });
+    const { violations } = await window.axe.run({
+      resultTypes: ['violations'],
+      preload: false,
+      ...(runOnly && { runOnly }),
+    });
     return violations.map(({ id, impact, nodes }) => `${impact} ${id}: ${nodes[0].html}`);
   }, only);
 }

@@ -50,7 +50,10 @@ test('the front page takes one API request and under 40 KB of script, and the wh
   await page.goto('');
   await page.button('Shorten').waitFor();
   const paths = page.requested.map((url) => url.pathname);
-  t.deepEqual(paths.filter((path) => path.startsWith('/api')), ['/api/v1/instance']);
+  t.deepEqual(
+    paths.filter((path) => path.startsWith('/api')),
+    ['/api/v1/instance'],
+  );
 
   const front = await gzippedSize(paths.filter((path) => scripts.includes(path)));
   const whole = await gzippedSize(scripts);

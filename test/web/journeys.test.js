@@ -19,7 +19,11 @@ test.after.always(() => browser.close());
 
 const tab = (t, options) => openTab(t, browser, app, { visits: [destination], ...options });
 const read = async (code, token) => (await app.get(`/links/${code}`, { token })).json;
-const figure = (page, name) => page.locator('.figures > *', { has: page.getByText(name, { exact: true }) }).locator('strong').textContent();
+const figure = (page, name) =>
+  page
+    .locator('.figures > *', { has: page.getByText(name, { exact: true }) })
+    .locator('strong')
+    .textContent();
 
 async function signIn(page, email, password = PASSWORD) {
   await page.field('E-mail address').fill(email);
@@ -58,13 +62,19 @@ test.serial('a stranger shortens a URL, visits it, reads its stats and deletes i
   await app.stats({ code: 'café' }, await app.admin(), (stats) => stats.total_clicks + stats.bot_clicks >= 2);
 
   await page.goto('');
-  await page.getByRole('link', { name: /click/ }).click();
+  await page.mouse.move(0, 0);
+  await page.getByRole('link', { name: /click/ }).press('Enter');
   t.deepEqual([await figure(page, 'Clicks'), await figure(page, 'Bots')], ['1', '1']);
   await page.see('your time zone, Asia/Tokyo');
   t.is(await page.link('IP Geolocation by DB-IP').getAttribute('href'), 'https://db-ip.com');
   await page.getByRole('group', { name: /Chart/ }).press('ArrowLeft');
   t.regex(await page.locator('.chart-tip').textContent(), /^1 click /);
   t.regex((await page.downloadOf(() => page.button('CSV').click())).text, /^browsers,Chrome,1,UTC\r$/m);
+  await page.field('Range').selectOption('Custom range');
+  await page.field('First day').fill('2020-01-01');
+  await page.field('Last day').fill('2020-01-31');
+  await page.see('No clicks in this range');
+  t.deepEqual([await figure(page, 'Clicks'), await figure(page, 'Total clicks')], ['0', '1']);
 
   await page.goBack();
   await page.choose('café', 'Delete');
@@ -135,7 +145,8 @@ test.serial('a link is made with every option, and saving it untouched changes n
     'Send to (2)': 'example.com/b',
   };
   for (const [label, text] of Object.entries(typed)) await page.field(label).fill(text);
-  for (const label of ['Phone', 'iOS', 'Forward the query', 'Public stats']) await page.getByRole('checkbox', { name: label }).check();
+  for (const label of ['Phone', 'iOS', 'Forward the query', 'Public stats'])
+    await page.getByRole('checkbox', { name: label }).check();
   await page.getByText('Targeting and A/B splits').click();
   await page.button('Create link').click();
   t.is(await page.errorOf('Countries'), 'Give a two-letter country code such as DE.');
@@ -167,7 +178,10 @@ test.serial('a link is made with every option, and saving it untouched changes n
 test.serial('links are paged, filtered and changed in bulk, and an undo leaves an expired one expired', async (t) => {
   const { token } = await app.newUser();
   await app.create({ custom_short: 'item-over', expiry: 1e-7 }, token);
-  await app.post('/bulk', { body: { links: times(30, (at) => ({ url: 'https://example.com/', custom_short: `item-${at}` })) }, token });
+  await app.post('/bulk', {
+    body: { links: times(30, (at) => ({ url: 'https://example.com/', custom_short: `item-${at}` })) },
+    token,
+  });
   const page = await tab(t, { token });
   const showsRows = (count) => until(async () => (await page.locator('.link-row').count()) === count);
   await page.goto('app');
@@ -211,7 +225,7 @@ test.serial('a file is previewed, imported and exported', async (t) => {
     'https://two.example.com/summer,https://example.com/summer,03/04/2020',
     'https://two.example.com/files,ftp://example.com/files,05/06/2020',
   ].join('\n');
-  await page.locator('[type=file]').setInputFiles({ name: 'old.csv', mimeType: 'text/csv', buffer: Buffer.from(csv) });
+  await page.chooseFile('old.csv', csv);
   await page.field('Dates').selectOption('dmy');
   await page.button('Preview again').click();
   await page.field('Put the links of two.example.com on').waitFor();
@@ -274,6 +288,41 @@ test.serial("an admin blocks a reported link's domain, its owner and the link it
   await until(async () => (await blocker('scam-2')) === null);
 });
 
+test.serial('an admin manages a user and a domain, and loads a blocklist', async (t) => {
+  const token = await app.admin();
+  const listed = async (path) => (await app.get(`/admin/${path}`, { token })).json.items;
+  const page = await tab(t, { token });
+  await page.goto('app/admin/users');
+  await page.button('New user').click();
+  await page.field('E-mail address').fill('editor@example.com');
+  await page.field('Password').fill(PASSWORD);
+  await page.confirm('Add user');
+  await page.choose('editor@example.com', 'Edit');
+  await page.field('Role').selectOption('admin');
+  await page.confirm('Save changes');
+  t.like(await listed('users?q=editor'), [{ role: 'admin' }]);
+  await page.choose('editor@example.com', 'Delete');
+  await page.confirm('Delete user');
+  t.deepEqual(await listed('users?q=editor'), []);
+
+  await page.link('Domains').click();
+  await page.button('New domain').click();
+  await page.field('Host').fill('short.example.net');
+  await page.field('Home page').fill('example.org/home');
+  await page.confirm('Add domain');
+  await page.see('Home page: https://example.org/home');
+  await page.choose('short.example.net', 'Remove');
+  await page.confirm('Remove domain');
+  t.false((await listed('domains')).some(({ host }) => host === 'short.example.net'));
+
+  await page.link('Blocklist').click();
+  await page.button('Load a list').click();
+  await page.chooseFile('hosts', '0.0.0.0 ads.example.net\nnot a domain\n');
+  await page.button('Block these domains').click();
+  await page.see('Line 2');
+  t.deepEqual(await listed('blocklist?q=ads'), [{ domain: 'ads.example.net' }]);
+});
+
 test.serial('someone signs in through the OpenID provider', async (t) => {
   const page = await tab(t, { visits: [app.env.OIDC_ISSUER] });
   await page.goto('app');
@@ -284,7 +333,7 @@ test.serial('someone signs in through the OpenID provider', async (t) => {
   t.is(page.url(), `${app.base}/app`);
 });
 
-test.serial('someone registers, makes and revokes a key, and changes their password', async (t) => {
+test.serial('someone registers, makes and revokes a key, changes their password and leaves', async (t) => {
   const page = await tab(t);
   await page.goto('app/register');
   await signIn(page, 'new@example.com', 'short');
@@ -308,7 +357,12 @@ test.serial('someone registers, makes and revokes a key, and changes their passw
   await page.context().clearCookies();
   await page.link('Links').click();
   await signIn(page, 'new@example.com', 'another password');
-  await page.see('No links yet');
+  await page.link('Account').click();
+  await page.button('Delete account…').click();
+  await page.field('Password').fill('another password');
+  await page.confirm('Delete account');
+  await page.see('Your account is deleted.');
+  await t.throwsAsync(app.signIn('new@example.com', 'another password'), { message: /got 401/ });
 });
 
 test.serial('the keyboard works a menu and a dialog, and focus comes back', async (t) => {
@@ -350,7 +404,7 @@ test.serial('the API docs render with no other host', async (t) => {
 
 test.serial('markup stays text on every screen, and looking is never a click', async (t) => {
   const markup = (name) => `<img src=x id=${name} onerror=alert(1)>`;
-  const [alias, title, tag, agent] = ['alias', 'title', 'tag', 'agent'].map(markup);
+  const [alias, title, tag, agent] = ['alias', 'title', 'tag', 'ua'].map(markup);
   const path = encodeURIComponent(alias);
   const token = await app.admin();
   // Only an import lets such a code in.

@@ -24,8 +24,13 @@ async function inspect(t, page, name, text) {
   await page.see(text);
   t.deepEqual(await accessibilityFaults(page), [], name);
   await dress(page, 'phone', 'dark');
-  t.deepEqual(await accessibilityFaults(page, ['color-contrast', 'link-name', 'scrollable-region-focusable']), [], `${name}, dark`);
-  const overflows = () => [...document.querySelectorAll('html, dialog')].some((box) => box.scrollWidth > box.clientWidth);
+  t.deepEqual(
+    await accessibilityFaults(page, ['color-contrast', 'link-name', 'scrollable-region-focusable']),
+    [],
+    `${name}, dark`,
+  );
+  const overflows = () =>
+    [...document.querySelectorAll('html, dialog')].some((box) => box.scrollWidth > box.clientWidth);
   t.false(await page.evaluate(overflows), `${name} is wider than a phone`);
 
   for (const size of SCREENSHOTS ? Object.keys(SIZES) : []) {
@@ -86,7 +91,7 @@ test.serial("an account's screens", async (t) => {
   await look('stats', 'Referrers');
   await page.link('Import & export').click();
   const csv = 'url,alias\nhttps://example.com/a,spring\nhttps://example.com/b,summer\nftp://example.com/c,files\n';
-  await page.locator('[type=file]').setInputFiles({ name: 'links.csv', mimeType: 'text/csv', buffer: Buffer.from(csv) });
+  await page.chooseFile('links.csv', csv);
   await look('transfer', 'Nothing is changed yet');
   await page.link('Account').click();
   await look('account', 'Deploy script');

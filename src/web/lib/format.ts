@@ -3,7 +3,7 @@ export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
 /** English words, in the viewer's own order of day and month where their language is a kind of English. */
-export const LOCALE = navigator.language.startsWith('en') ? new Intl.DateTimeFormat().resolvedOptions().locale : 'en';
+const LOCALE = navigator.language.startsWith('en') ? undefined : 'en';
 
 export const formatNumber = (value: number): string => value.toLocaleString(LOCALE);
 export const formatCompact = (value: number): string =>
@@ -12,9 +12,14 @@ export const plural = (count: number, noun: string): string =>
   `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
 export const capitalize = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const formatTime = (time: string): string =>
-  new Date(time).toLocaleString(LOCALE, { dateStyle: 'medium', timeStyle: 'short' });
-export const formatDate = (time: string): string => new Date(time).toLocaleDateString(LOCALE, { dateStyle: 'medium' });
+/** Making a formatter costs far more than using it, so each is made once, when it is first needed. */
+export function dateFormat(options: Intl.DateTimeFormatOptions): (time: string) => string {
+  let formatter: Intl.DateTimeFormat | undefined;
+  return (time) => (formatter ??= new Intl.DateTimeFormat(LOCALE, options)).format(new Date(time));
+}
+
+export const formatTime = dateFormat({ dateStyle: 'medium', timeStyle: 'short' });
+export const formatDate = dateFormat({ dateStyle: 'medium' });
 
 export function formatSpan(ms: number): string {
   if (ms < MINUTE) return 'under a minute';
@@ -34,5 +39,7 @@ export function toLocalInput(time: string | number): string {
   const date = new Date(time);
   return new Date(date.getTime() - date.getTimezoneOffset() * MINUTE).toISOString().slice(0, 16);
 }
+
+export const localToday = (): string => toLocalInput(Date.now()).slice(0, 10);
 
 export const fromLocalInput = (text: string): string | null => (text ? new Date(text).toISOString() : null);

@@ -68,6 +68,23 @@ export const Destination = ({ url }: { url: string }) => (
   </span>
 );
 
+const SHOWN_TAGS = 3;
+
+const Tags = ({ tags }: { tags: string[] }) => (
+  <div class="cluster tags">
+    {tags.slice(0, SHOWN_TAGS).map((tag) => (
+      <button class="badge clip" title="Show links with this tag" onClick={() => changeQuery({ tag })}>
+        {tag}
+      </button>
+    ))}
+    {tags.length > SHOWN_TAGS && (
+      <span class="hint" title={tags.slice(SHOWN_TAGS).join(', ')}>
+        +{tags.length - SHOWN_TAGS}
+      </span>
+    )}
+  </div>
+);
+
 /** None of these opens the short URL, so none counts as a click. */
 export const sharingItems = (link: LinkJson): MenuItem[] => [
   { icon: 'chart', label: 'Stats', run: () => navigate(statsHref(link)) },
@@ -106,15 +123,7 @@ export const LinkRow = ({ link, actions, children }: RowProps) => (
         <LinkFacts link={link} />
       </div>
     </div>
-    {link.tags.length > 0 && (
-      <div class="cluster tags">
-        {link.tags.map((tag) => (
-          <button class="badge clip" title="Show links with this tag" onClick={() => changeQuery({ tag })}>
-            {tag}
-          </button>
-        ))}
-      </div>
-    )}
+    {link.tags.length > 0 && <Tags tags={link.tags} />}
     <a class="button small clicks" href={statsHref(link)}>
       <Icon name="chart" />
       {formatCompact(link.clicks)} <span class="unit">{link.clicks === 1 ? 'click' : 'clicks'}</span>

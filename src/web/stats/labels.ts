@@ -1,4 +1,4 @@
-import { capitalize, LOCALE } from '../lib/format.ts';
+import { capitalize, dateFormat } from '../lib/format.ts';
 
 const SPECIAL_NAMES = new Map([
   ['direct', 'Direct or unknown'],
@@ -15,11 +15,14 @@ export function countryLabel(code: string): string {
   return `${flag}\u2002${new Intl.DisplayNames('en', { type: 'region' }).of(code)}`;
 }
 
-// The server has already put days and hours in the viewer's zone, so they must not be shifted again.
-const asGiven = (time: string | number, options: Intl.DateTimeFormatOptions) =>
-  new Date(time).toLocaleString(LOCALE, { ...options, timeZone: 'UTC' });
+// The server has already put days in the viewer's zone, so they must not be shifted again.
+export const shortDay = dateFormat({ day: 'numeric', month: 'short', timeZone: 'UTC' });
+export const longDay = dateFormat({
+  weekday: 'short',
+  day: 'numeric',
+  month: 'short',
+  year: 'numeric',
+  timeZone: 'UTC',
+});
 
-export const shortDay = (date: string): string => asGiven(date, { day: 'numeric', month: 'short' });
-export const longDay = (date: string): string =>
-  asGiven(date, { weekday: 'short', day: 'numeric', month: 'short', year: 'numeric' });
 export const hourLabel = (hour: number): string => `${String(hour).padStart(2, '0')}:00`;

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { StatsJson } from '../../clicks/schemas.ts';
-import { formatCompact, formatNumber } from '../lib/format.ts';
+import { formatCompact, formatNumber, localToday } from '../lib/format.ts';
 import { sumOf } from './breakdowns.tsx';
 import { Chart, type Point } from './chart.tsx';
 import { hourLabel, longDay, shortDay } from './labels.ts';
@@ -11,7 +11,10 @@ const byDay = (days: StatsJson['clicks_by_day']): Point[] =>
 /** A single day is drawn by the hour, for as long as its hours are kept. */
 function clickPoints(stats: StatsJson): Point[] {
   if (stats.from !== stats.to || stats.from < stats.detail_since) return byDay(stats.clicks_by_day);
-  return stats.clicks_by_hour.map(({ hour, count }) => ({ tick: hourLabel(hour), label: hourLabel(hour), count }));
+  const begun = stats.to === localToday() ? new Date().getHours() + 1 : 24;
+  return stats.clicks_by_hour
+    .slice(0, begun)
+    .map(({ hour, count }) => ({ tick: hourLabel(hour), label: hourLabel(hour), count }));
 }
 
 const Figure = ({ name, count, note }: { name: string; count: number; note: string }) => (
@@ -42,7 +45,7 @@ export function Overview({ stats }: { stats: StatsJson }) {
           <Figure name="QR scans" count={stats.qr_scans} note="All time" />
         </div>
         <div>
-          <Figure name="Bots" count={stats.bot_clicks} note="All time, kept apart" />
+          <Figure name="Bots" count={stats.bot_clicks} note="All time" />
         </div>
       </div>
       <Chart noun={noun} points={noun === 'click' ? clickPoints(stats) : byDay(visitors)} />

@@ -1,4 +1,4 @@
-import { DAY, toLocalInput } from '../lib/format.ts';
+import { DAY, localToday } from '../lib/format.ts';
 import { changeQuery, place } from '../lib/router.ts';
 import { optionsOf, type Choices } from '../ui/form.tsx';
 
@@ -23,7 +23,7 @@ export function useRange(): Range {
   const { days, from, to } = place.use().query;
   if (from && to) return { choice: 'custom', from, to };
   const choice = RANGES.find(([value]) => value === days)?.[0] ?? '30';
-  const today = toLocalInput(Date.now()).slice(0, 10);
+  const today = localToday();
   const first = new Date(Date.parse(today) - (Number(choice) - 1) * DAY);
   return { choice, from: first.toISOString().slice(0, 10), to: today };
 }

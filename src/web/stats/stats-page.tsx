@@ -60,7 +60,7 @@ function Heading({ link, shortUrl }: { link?: LinkJson; shortUrl: string }) {
           {link && <StatusBadge link={link} />}
         </div>
         <div class="line facts">
-          {link?.title && <span class="fact">{link.title}</span>}
+          {link?.title && <span class="clip">{link.title}</span>}
           {link ? <Destination url={link.url} /> : 'Public stats'}
           {link && <LinkFacts link={link} />}
         </div>
@@ -89,8 +89,9 @@ const Tools = ({ link, canEdit }: { link: LinkJson; canEdit: boolean }) => (
 
 const Notes = ({ stats: { tz, from, detail_since, breakdown_range: kept } }: { stats: StatsJson }) => (
   <p class="hint">
-    The chart of clicks and the time of day are in your time zone, {tz}. Unique visitors are an estimate for each UTC
-    day, added up. Breakdowns are by UTC day, and cover {longDay(kept.from)} to {longDay(kept.to)}.
+    Bots never count as clicks. The chart of clicks and the time of day are in your time zone, {tz}. Unique visitors are
+    an estimate for each UTC day, added up. Breakdowns are by UTC day, and cover {longDay(kept.from)} to{' '}
+    {longDay(kept.to)}.
     {from < detail_since && ` Days before ${longDay(detail_since)} keep only their number of clicks, by UTC day.`}
   </p>
 );

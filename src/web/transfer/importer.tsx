@@ -77,10 +77,11 @@ interface ReadingProps {
   /** The file's hosts that are no domain here. */
   hosts: string[];
   error?: Error;
+  hidden: boolean;
   onSubmit: (reading: Reading) => Promise<void>;
 }
 
-function ReadingForm({ hosts, error, onSubmit }: ReadingProps) {
+function ReadingForm({ hosts, error, hidden, onSubmit }: ReadingProps) {
   const domains = useDomainChoices();
   const errorIn = (field: string) => (problemOf(error)?.field === field ? error!.message : undefined);
   const submit = (values: Values) =>
@@ -90,7 +91,7 @@ function ReadingForm({ hosts, error, onSubmit }: ReadingProps) {
       tz: values.text('tz').trim(),
     });
   return (
-    <details open={error !== undefined}>
+    <details open={error !== undefined} hidden={hidden}>
       <summary>How to read this file</summary>
       <Form onSubmit={submit}>
         {hosts.map((host) => (
@@ -155,6 +156,7 @@ export function Importer() {
           key={run.file}
           hosts={hosts}
           error={run.error}
+          hidden={isWorking}
           onSubmit={(reading) => start(run.file, reading, true)}
         />
       )}
