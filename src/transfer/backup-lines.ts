@@ -13,12 +13,13 @@ import { DAY } from '../platform/time.ts';
 // ahead of the links that name them, and closes with `end`. A field at its default is left out.
 
 export const BACKUP_VERSION = 1;
+export const ACCOUNT_ID = /^[A-Za-z\d]{8}$/;
 
 const time = z.iso.datetime({ offset: true, error: 'give an RFC 3339 time with an offset' });
 const pastTime = time.refine((text) => Date.parse(text) < Date.now() + DAY, 'give a time that has passed');
 const count = z.int().min(0).max(1e15);
 const token = z.string().regex(/^[\w-]{1,64}$/);
-const accountId = z.string().regex(/^[A-Za-z\d]{8}$/);
+const accountId = z.string().regex(ACCOUNT_ID);
 const passwordHash = z.string().regex(PASSWORD_HASH, 'give a hash that Shorthop made');
 const flag = z.boolean().optional();
 

@@ -2,6 +2,7 @@ import { createdAtOf, statusOf, type Link } from '../../links/link.ts';
 import { isoTime } from '../../platform/time.ts';
 import type { Needs } from '../needs.ts';
 import { defused } from '../spreadsheet.ts';
+import { mappedAhead } from './ahead.ts';
 
 // The byte-order mark is how Excel knows UTF-8.
 const HEADER =
@@ -31,10 +32,10 @@ export async function* csvOf({ domains, stats }: Needs, runs: AsyncIterable<Link
   }
 
   yield HEADER;
-  for await (const run of runs) {
+  yield* mappedAhead(runs, async (run) => {
     const links = withDeleted ? run : run.filter((link) => link.deletedAt === undefined);
     const [counted] = await Promise.all([stats.totals(links), domains.sync()]);
     const now = Date.now();
-    yield links.map((link, at) => rowOf(link, counted[at]!, now)).join('');
-  }
+    return links.map((link, at) => rowOf(link, counted[at]!, now)).join('');
+  });
 }

@@ -4,6 +4,7 @@ import { createdAtOf, type Link } from '../../links/link.ts';
 import { isoTime } from '../../platform/time.ts';
 import { BACKUP_VERSION, type InstanceLine, type LinkLine } from '../backup-lines.ts';
 import type { Needs } from '../needs.ts';
+import { mappedAhead } from './ahead.ts';
 
 const PAGE = 1000;
 
@@ -39,9 +40,8 @@ async function linesOf({ domains, stats }: Needs, links: Link[]): Promise<LinkLi
   }));
 }
 
-export async function* linkLinesOf(needs: Needs, runs: AsyncIterable<Link[]>) {
-  for await (const links of runs) yield textOf(await linesOf(needs, links));
-}
+export const linkLinesOf = (needs: Needs, runs: AsyncIterable<Link[]>) =>
+  mappedAhead(runs, async (links) => textOf(await linesOf(needs, links)));
 
 async function* pagesOf<Page extends { cursor: string | null }>(read: (cursor?: string) => Promise<Page>) {
   for (let page = await read(); ; page = await read(page.cursor)) {
@@ -113,7 +113,7 @@ export async function* backupOf(needs: Needs, runs: AsyncIterable<Link[]>) {
   for await (const { items } of pagesOf((cursor) => reports.queued(PAGE, cursor)))
     for (const { entry, at } of items) queuedAt.set(entry, at);
 
-  for await (const links of runs) {
+  yield* mappedAhead(runs, async (links) => {
     const lines = await linesOf(needs, links);
     const reading: Promise<unknown>[] = [];
     links.forEach((link, at) => {
@@ -128,8 +128,8 @@ export async function* backupOf(needs: Needs, runs: AsyncIterable<Link[]>) {
         reading.push(reports.of(link).then((found) => (line.reports = found[0] && found)));
     });
     await Promise.all(reading);
-    yield textOf(lines);
-  }
+    return textOf(lines);
+  });
 
   for await (const lines of bansOf(needs)) yield textOf(lines);
   yield textOf([...(await auditOf(needs)), { type: 'end' }]);

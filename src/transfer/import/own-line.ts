@@ -4,24 +4,24 @@ import { createdAtOf, newLinkId, type Link } from '../../links/link.ts';
 import { isAdmin } from '../../platform/http/route.ts';
 import { validate } from '../../platform/http/validate.ts';
 import { Problem } from '../../platform/problem.ts';
-import { linkLine, type LinkLine } from '../backup-lines.ts';
+import { ACCOUNT_ID, linkLine, type LinkLine } from '../backup-lines.ts';
 import { quoted, type Row } from '../read/source.ts';
 import type { Candidate, Job } from './job.ts';
 
 const timeOf = (text: string | null | undefined) => (text ? Date.parse(text) : undefined);
 
-/** What only an admin's import may say of a link. `ownerIds` has the account for each e-mail address. */
-function standingOf(given: LinkLine, ownerIds: Map<string, string | undefined>): Partial<Link> {
+/** Sets what only an admin's import may say of a link. `ownerIds` has the account for each e-mail address. */
+function setStanding(link: Link, given: LinkLine, ownerIds: Map<string, string | undefined>): void {
   const { owner, block } = given;
-  const standing: Partial<Link> = {
-    block: block && { by: block.by, at: Date.parse(block.at), reportUrl: block.report_url },
-    cleared: given.cleared || undefined,
-  };
-  if (owner === undefined) return standing;
-  const id = /^[A-Za-z\d]{8}$/.test(owner ?? '') ? owner! : owner ? ownerIds.get(owner) : '';
+  if (block) link.block = { by: block.by, at: Date.parse(block.at), reportUrl: block.report_url };
+  if (given.cleared) link.cleared = true;
+  if (owner === undefined) return;
+  const id = owner ? (ownerIds.get(owner) ?? ACCOUNT_ID.exec(owner)?.[0]) : '';
   if (id === undefined) throw new Problem('ERR_NOT_FOUND', `The owner ${quoted(owner)} has no account here.`);
   if (!id && !given.expire_at) throw new Problem('ERR_INVALID_EXPIRY', 'An anonymous link needs an expiry.');
-  return { ...standing, owner: id, trusted: !given.untrusted, tokenHash: given.token_hash };
+  link.owner = id;
+  link.trusted = !given.untrusted;
+  link.tokenHash = given.token_hash;
 }
 
 /** A link from a line of Shorthop's own JSON Lines, which is checked like any other input. */
@@ -49,7 +49,7 @@ export function ownLinkOf(job: Job, { line, own }: Row, ownerIds: Map<string, st
   checkSchedule(link);
 
   if (isAdmin(caller)) {
-    Object.assign(link, standingOf(given, ownerIds));
+    setStanding(link, given, ownerIds);
     return { line, link, stats: given.stats, reports: given.reports, queuedAt: timeOf(given.queued_at) };
   }
   if (given.block) throw new Problem('ERR_FORBIDDEN', 'The link is blocked. Only an admin can import it.');
