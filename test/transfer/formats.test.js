@@ -91,6 +91,7 @@ test.serial("Kutt's protected and banned links stay out, and pages can be joined
   );
   t.is(report.format, 'kutt-json');
   t.deepEqual(problemsIn(report), ['2 ERR_PASSWORD_REQUIRED', '2 ERR_FORBIDDEN']);
+  t.regex(report.problems[0].detail, /^"ku-secret": /);
   t.notRegex(report.notes.join(), /other pages/);
   t.like(await me.link('ku-open'), { title: 'Open', clicks: 8, expire_at: '2088-06-01T12:00:00.000Z' });
   t.deepEqual([(await app.visit('ku-secret')).status, (await app.visit('ku-banned')).status], [404, 404]);

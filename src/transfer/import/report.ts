@@ -1,6 +1,6 @@
 import type { Problem } from '../../platform/problem.ts';
 import { detached } from '../../platform/text.ts';
-import type { Product, Source } from '../read/source.ts';
+import { quoted, type Product, type Source } from '../read/source.ts';
 import type { ImportReport } from '../schemas.ts';
 
 const MAX_PROBLEMS = 1000;
@@ -43,11 +43,13 @@ export function createReport(source: Source, dryRun: boolean) {
       tally(`Skipped as ${why}`);
     },
 
-    fail(line: number, { code, message }: Problem): void {
+    /** A JSON document is often one line, so there the link's `name` is given too. */
+    fail(line: number, { code, message }: Problem, name?: unknown): void {
       counts.failed++;
       // Rows fail at different steps, so not quite in order.
       if (problems.length >= MAX_PROBLEMS && line >= problems[MAX_PROBLEMS - 1]!.line) return;
-      if (problems.push({ line, code, detail: detached(message) }) % MAX_PROBLEMS === 0) problems = firstProblems();
+      const detail = name && source.kind === 'json' && message[0] !== '"' ? `${quoted(name)}: ${message}` : message;
+      if (problems.push({ line, code, detail: detached(detail) }) % MAX_PROBLEMS === 0) problems = firstProblems();
     },
 
     json(): ImportReport {

@@ -28,10 +28,10 @@ export async function importRows(
   const readForeign = foreignRowReader(job, source.product, readDate);
 
   /** A refusal fails its row. An outage ends the import, which can be run again. */
-  function failRow({ line }: Row, error: unknown) {
+  function failRow({ line, fields }: Row, error: unknown) {
     const problem = asResult(error);
     if (problem.status >= 500) throw problem;
-    report.fail(line, problem);
+    report.fail(line, problem, fields?.code ?? fields?.shortUrl ?? fields?.url);
   }
 
   async function candidatesIn(rows: Row[]): Promise<Candidate[]> {

@@ -95,7 +95,7 @@ export function createWriter(job: Job, capacity: number, secret: string) {
     else if (present?.deletedAt !== undefined && link.deletedAt === undefined)
       report.skip('deleted here, and restorable');
     else if (present) report.skip('here already');
-    else if (ban) report.fail(line, ban);
+    else if (ban) report.fail(line, ban, link.code);
     else if (holder)
       report.fail(line, taken(link, holder.code === link.code ? 'another link' : 'a link in other letter case'));
     else {
@@ -142,7 +142,7 @@ export function createWriter(job: Job, capacity: number, secret: string) {
         if (result.status >= 500) throw result;
         const holder = result.members.holder as Link | undefined;
         if (holder && standsFor(holder, link, Date.now())) report.skip('here already');
-        else report.fail(line, result);
+        else report.fail(line, result, link.code);
       });
     },
   };
