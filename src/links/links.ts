@@ -163,10 +163,9 @@ export function createLinks({ settings, linkStore, domains, screen, countClicks 
       return { link: edited, scan };
     },
 
+    /** A repeat is written too, as the replicas may have missed the first. */
     remove: (link: Link) =>
-      linkStore.update(link, (current) =>
-        current.deletedAt === undefined ? { ...current, deletedAt: Date.now() } : current,
-      ),
+      linkStore.update(link, (current) => ({ ...current, deletedAt: current.deletedAt ?? Date.now() })),
 
     /** Undoes a delete, and renews the expiry if one is given or the old one has passed. */
     async refresh(link: Link, body: RefreshBody, caller: Caller): Promise<Link> {

@@ -109,6 +109,18 @@ export function createRecords(redis: Redis, writes: Redis) {
     queues.delete(link.id + slot);
   }
 
+  /** Changes of one link in this process share a write, so a rush on a limited link does not fight itself. */
+  function update(link: Link, change: Change): Promise<Changed> {
+    return new Promise((resolve, reject) => {
+      const slot = slotOfLink(link);
+      const queue = queues.get(link.id + slot) ?? [];
+      queue.push({ change, resolve, reject });
+      if (queues.has(link.id + slot)) return;
+      queues.set(link.id + slot, queue);
+      void drain(link, slot, queue);
+    });
+  }
+
   return {
     readRaw: (slots: string[]) => redis.getMany(slots.map(recordKey)),
 
@@ -127,8 +139,11 @@ export function createRecords(redis: Redis, writes: Redis) {
       for (let tries = 0; tries < MAX_TWINS; tries++, read = await readSlot(slot)) {
         const now = Date.now();
         const held = unpack(read, link.domain);
-        // Already there when a reply was lost and the claim sent again.
-        if (held.some((other) => other.id === link.id && other.code === link.code)) return undefined;
+        // An earlier try got this far. It is written again, as the replicas may have missed it.
+        if (held.some((other) => other.id === link.id && other.code === link.code)) {
+          await update(link, (current) => ({ ...current }));
+          return undefined;
+        }
         const holder = holderAmong(held, link, mayTwin, now);
         if (holder) return holder;
 
@@ -142,17 +157,7 @@ export function createRecords(redis: Redis, writes: Redis) {
       throw busy();
     },
 
-    /** Changes of one link in this process share a write, so a rush on a limited link does not fight itself. */
-    update(link: Link, change: Change): Promise<Changed> {
-      return new Promise((resolve, reject) => {
-        const slot = slotOfLink(link);
-        const queue = queues.get(link.id + slot) ?? [];
-        queue.push({ change, resolve, reject });
-        if (queues.has(link.id + slot)) return;
-        queues.set(link.id + slot, queue);
-        void drain(link, slot, queue);
-      });
-    },
+    update,
 
     /** Removes a link with its attachments, for good. */
     async erase(link: Link): Promise<void> {

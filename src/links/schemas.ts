@@ -137,3 +137,14 @@ export type CreateBody = z.output<typeof createBody>;
 export type ListQuery = z.output<typeof listQuery>;
 export type LinkJson = z.output<typeof linkSchema>;
 export type CreatedJson = z.output<typeof createdSchema>;
+
+export const pagesBody = z.strictObject({
+  root_url: z.string().nullish().describe('Where a visit to the bare domain goes'),
+  not_found_url: z.string().nullish().describe('Where a visit to an unknown code goes'),
+});
+export const domainSchema = z.object({
+  host: z.string(),
+  root_url: z.string().nullable(),
+  not_found_url: z.string().nullable(),
+});
+export type DomainJson = z.output<typeof domainSchema>;

@@ -1,4 +1,5 @@
 import type { Context } from '../platform/http/route.ts';
+import { Problem } from '../platform/problem.ts';
 import type { Settings } from '../platform/settings.ts';
 import type { QuotaStore } from './store.ts';
 import { enforceUsage, showUsage, type Usage } from './usage.ts';
@@ -66,12 +67,17 @@ export function createQuotas(store: QuotaStore, settings: Settings) {
     async admit(ctx: Context, accountId?: string): Promise<void> {
       const quota = accountId ? 'QUOTA_ACCOUNT' : 'QUOTA_API';
       const rate = settings[quota];
-      if (rate)
+      if (!rate) return;
+      try {
         enforceUsage(
           ctx,
           quota,
           await store.bucket({ name: `${quota} ${accountId ?? ctx.state.client.id}`, rate, amount: 1 }),
         );
+      } catch (error) {
+        // A full Redis cannot count, and that is just when an operator needs to read and export.
+        if (!(error instanceof Problem && error.members.read_only && ctx.method === 'GET')) throw error;
+      }
     },
   };
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import { domainOfSlot, matchCode, slotOf } from '../links/code.ts';
 import type { Domains } from '../links/domains.ts';
@@ -11,8 +10,6 @@ import { MINUTE } from '../platform/time.ts';
 import { isGated } from './decide.ts';
 
 const MAX_COPY_AGE_MS = 15 * MINUTE;
-/** How long a visit waits for a Redis whose last read failed. */
-const DOUBT_MS = 100;
 
 export interface Wanted {
   host: string;
@@ -37,7 +34,7 @@ export function createFinder(linkStore: LinkStore, domains: Domains) {
     maxSize: 2 ** 23,
     sizeCalculation: (copy) => copy.record.length,
   });
-  let failure: Error | undefined;
+  let isAway = false;
 
   const slotFor = ({ host, code }: Wanted) => slotOf(domains.forHost(host)?.id ?? '', code);
 
@@ -67,7 +64,7 @@ export function createFinder(linkStore: LinkStore, domains: Domains) {
     const slots = wanted.map(slotFor);
     const records = await linkStore.readRecords(slots);
     const now = Date.now();
-    failure = undefined;
+    isAway = false;
     return wanted.map(({ code }, at) => choose(remember(slots[at]!, records[at]!, now), code, now));
   }
 
@@ -79,17 +76,14 @@ export function createFinder(linkStore: LinkStore, domains: Domains) {
   }
 
   return {
-    isRedisAway: () => failure !== undefined,
+    isRedisAway: () => isAway,
 
     async find(wanted: Wanted[]): Promise<Found[]> {
-      const doubt = failure;
       try {
-        const reading = fromRedis(wanted);
-        return await (doubt ? Promise.race([reading, sleep(DOUBT_MS).then(() => Promise.reject(doubt))]) : reading);
+        return await fromRedis(wanted);
       } catch (error) {
-        if (!(error instanceof Problem)) return wanted.map(() => error as Error);
-        if (!doubt || failure) failure = error;
-        return wanted.map((one) => fromCopy(one, error));
+        isAway = error instanceof Problem;
+        return wanted.map((one) => (isAway ? fromCopy(one, error as Error) : (error as Error)));
       }
     },
   };

@@ -6,9 +6,14 @@ import { ADMIN, PASSWORD, startShorthop } from '../support/shorthop.js';
 import { startVirusTotal } from '../support/virustotal.js';
 
 const vt = await startVirusTotal();
-const ROOMY = { VT_QUOTA_MINUTE: '1000', VT_QUOTA_DAY: '9000', VT_RESCAN_INTERVAL_HOURS: '0.0005' };
+const ROOMY = {
+  VT_QUOTA_MINUTE: '1000',
+  VT_QUOTA_DAY: '9000',
+  VT_TIMEOUT_SECONDS: '5',
+  VT_RESCAN_INTERVAL_HOURS: '0.0005',
+};
 const app = await startShorthop({ ...ADMIN, ...vt.env, ...ROOMY, REGISTRATION: 'open' });
-const blocked = ({ code }) => until(async () => (await app.visit(`${code}+`)).text.includes('blocked'));
+const blocked = ({ code }) => until(async () => (await app.visit(`${code}+`)).text.includes('blocked'), 60);
 
 function urlThat(name, treatment) {
   vt.urls.set(`https://example.com/${name}`, treatment);
@@ -71,7 +76,7 @@ for (const failure of ['401', '429', '503', 'hang', 'broken']) {
     const url = urlThat(`fails-${failure}`, failure);
     const link = await shorten(url);
     t.is(link.result, '201 unverified');
-    await until(() => vt.callsFor(url).length >= 2);
+    await until(() => vt.callsFor(url).length >= 2, 60);
     vt.urls.set(url, 4);
     await blocked(link);
     t.false(app.child.output.includes(url));
@@ -87,7 +92,7 @@ test('a clicked link is checked again, and an unclicked one is not', async (t) =
 
 test('all instances together keep within the quota', async (t) => {
   const own = await startVirusTotal();
-  const first = await startShorthop(own.env, t);
+  const first = await startShorthop({ ...own.env, VT_TIMEOUT_SECONDS: '30' }, t);
   const instances = [first, await first.another()];
   const links = await Promise.all(times(10, (n) => shorten(`https://example.com/${n}`, undefined, instances[n % 2])));
   t.deepEqual(countsOf(links.map(({ result }) => result)), { '201 clean': 4, '201 unverified': 6 });

@@ -4,7 +4,11 @@
 --       '1' if it must be the first
 -- Returns 'ok' (also for a repeat), 'changed', 'email-taken', 'last-admin' or 'not-first'.
 local current = redis.call('GET', KEYS[1]) or ''
-if current == ARGV[2] then return 'ok' end
+if current == ARGV[2] then
+  -- Written again, as the replicas may have missed the first.
+  if current ~= '' then redis.call('SET', KEYS[1], current) end
+  return 'ok'
+end
 if current ~= ARGV[1] then return 'changed' end
 
 local id, email, isAdmin = ARGV[3], ARGV[4], ARGV[5] == '1'

@@ -5,19 +5,9 @@ import { Problem } from '../../platform/problem.ts';
 import { checkDestination } from '../destination.ts';
 import { normalHost, type Domain, type Domains } from '../domains.ts';
 import type { Screen } from '../links.ts';
+import { domainSchema, pagesBody, type DomainJson } from '../schemas.ts';
 import { searchLinks } from '../search.ts';
 import type { LinkStore } from '../store.ts';
-
-const pagesBody = z.strictObject({
-  root_url: z.string().nullish().describe('Where a visit to the bare domain goes'),
-  not_found_url: z.string().nullish().describe('Where a visit to an unknown code goes'),
-});
-const domainSchema = z.object({
-  host: z.string(),
-  root_url: z.string().nullable(),
-  not_found_url: z.string().nullable(),
-});
-export type DomainJson = z.output<typeof domainSchema>;
 
 const domainJson = ({ host, rootUrl, notFoundUrl }: Domain): DomainJson => ({
   host,
@@ -107,3 +97,4 @@ export function domainRoutes({
     }),
   ];
 }
+export type { DomainJson };

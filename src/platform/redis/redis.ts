@@ -26,9 +26,13 @@ interface Call {
   args: Argument[];
 }
 
-const OUTAGES: [RegExp, string][] = [
-  [/\bOOM\b/, 'Redis is full, so nothing can be saved until it has more memory.'],
-  [/\b(READONLY|MISCONF|NOREPLICAS)\b/, 'Redis is read-only for now, so nothing can be saved. Try again shortly.'],
+const OUTAGES: [reply: RegExp, detail: string, readOnly?: true][] = [
+  [/\bOOM\b/, 'Redis is full, so nothing can be saved until it has more memory.', true],
+  [
+    /\b(READONLY|MISCONF|NOREPLICAS)\b/,
+    'Redis is read-only for now, so nothing can be saved. Try again shortly.',
+    true,
+  ],
   [/\b(LOADING|BUSY|CLUSTERDOWN|MASTERDOWN|TRYAGAIN|MOVED|ASK|UNBLOCKED)\b/, 'Redis is not ready. Try again shortly.'],
 ];
 
@@ -38,8 +42,8 @@ function explain(error: unknown): Error {
   if (error instanceof Problem) return error;
   if (!(error instanceof ErrorReply))
     return new Problem('ERR_STORE_UNAVAILABLE', 'Redis is unreachable. Try again shortly.');
-  const detail = OUTAGES.find(([pattern]) => pattern.test(error.message))?.[1];
-  return detail ? new Problem('ERR_STORE_UNAVAILABLE', detail) : error;
+  const [, detail, read_only] = OUTAGES.find(([pattern]) => pattern.test(error.message)) ?? [];
+  return detail ? new Problem('ERR_STORE_UNAVAILABLE', detail, { read_only }) : error;
 }
 
 const hashTagOf = ({ keys }: Call) => /\{[^}]+\}/.exec(keys[0]!)?.[0] ?? keys[0]!;
