@@ -19,7 +19,7 @@ const conda = (program) => ({
   },
 });
 
-// Those that need no root come first. `redis`, `chromium` and `wrk` list packages to try in turn; none starts a service.
+// Those that need no root come first. Each need lists packages to try in turn; none starts a service.
 const MANAGERS = [
   ...[process.env.MAMBA_EXE || 'micromamba', 'mamba', 'conda'].map(conda),
   {
@@ -37,9 +37,17 @@ const MANAGERS = [
     redis: ['redis-tools', 'valkey-tools'],
     chromium: ['chromium', 'chromium-browser'],
     wrk: ['wrk'],
+    ps: ['procps'],
     versionOf: aptVersion,
   },
-  { program: 'dnf', needsRoot: true, install: ['install', '-y'], redis: ['valkey', 'redis'], chromium: ['chromium'] },
+  {
+    program: 'dnf',
+    needsRoot: true,
+    install: ['install', '-y'],
+    redis: ['valkey', 'redis'],
+    chromium: ['chromium'],
+    ps: ['procps-ng'],
+  },
   { program: 'zypper', needsRoot: true, install: ['install', '-y'], redis: ['redis'], chromium: ['chromium'] },
   { program: 'pacman', needsRoot: true, install: ['-S', '--noconfirm'], redis: ['valkey'], chromium: ['chromium'] },
   { program: 'apk', needsRoot: true, install: ['add'], redis: ['redis'], chromium: ['chromium'], wrk: ['wrk'] },

@@ -16,6 +16,8 @@ function obtain(need, find, title, advice) {
   throw new Error(command ? `Installing it needs root. Run this, then try again:\n  ${command}` : advice);
 }
 
+const ensureProgram = (name) => obtain(name, () => onPath(name)[0], name, `Install ${name}, then try again.`);
+
 function ensureRedis() {
   const advice = `None of them could install it. Get micromamba, which needs no root, then try again in a new shell:
   bash <(curl -L https://micro.mamba.pm/install.sh)`;
@@ -49,7 +51,8 @@ const STEPS = {
   },
   browser: () =>
     obtain('chromium', findChromium, 'Chromium', 'Install Chromium or Chrome, or set CHROMIUM_PATH to its program.'),
-  wrk: () => obtain('wrk', () => onPath('wrk')[0], 'wrk', 'Install wrk: https://github.com/wg/wrk'),
+  ps: () => ensureProgram('ps'),
+  wrk: () => ensureProgram('wrk'),
   package: preparePackage,
 };
 
