@@ -8,12 +8,9 @@ import { problemJson } from '../platform/http/problem-response.ts';
 import type { AccountCaller, Context } from '../platform/http/route.ts';
 import { validate } from '../platform/http/validate.ts';
 import { Problem } from '../platform/problem.ts';
-import { asResult, attempt, createWithinQuota } from './each.ts';
+import { asResult, attempt, BATCH_SIZE, createWithinQuota } from './each.ts';
 import type { Needs } from './needs.ts';
 import type { BulkJson, LinkName } from './schemas.ts';
-
-/** Changes take several Redis calls each, so this many at once leave room for visits. */
-const CHANGES_AT_ONCE = 200;
 
 interface Wanted {
   at: number;
@@ -60,7 +57,7 @@ export async function createEach(
     if (reused) results[at] = await links.presentOne(reused);
     else waiting.push(wanted);
     // Hashes queue with those of sign-ins, so a request keeps to one at a time.
-    if (wanted.body.password) await saveWaiting();
+    if (wanted.body.password || waiting.length === BATCH_SIZE) await saveWaiting();
     if (ctx.res.closed) return replyWith([]);
   }
   await saveWaiting();
@@ -79,7 +76,7 @@ export async function changeEach(
   }
 
   const results: (LinkJson | Problem)[] = [];
-  for (const wave of chunks(names, CHANGES_AT_ONCE))
+  for (const wave of chunks(names, BATCH_SIZE))
     results.push(...(await Promise.all(wave.map((name) => changeOne(name).catch(asResult)))));
   return replyWith(results);
 }

@@ -1,6 +1,6 @@
 import { chunks } from '../../platform/batch.ts';
 import { isAdmin } from '../../platform/http/route.ts';
-import { asResult } from '../each.ts';
+import { asResult, BATCH_SIZE } from '../each.ts';
 import type { Row, Source } from '../read/source.ts';
 import { foreignRowReader } from './foreign-row.ts';
 import type { Candidate, Job } from './job.ts';
@@ -9,10 +9,8 @@ import { createRestorer } from './restore.ts';
 import type { Survey } from './survey.ts';
 import { createWriter } from './writer.ts';
 
-/** Small enough that visits wait only milliseconds for one. */
-const BATCH_ROWS = 500;
 /** Batches being written while the next is read, which keeps this process and Redis at work together. */
-const WRITES_AHEAD = 2;
+const WRITES_AHEAD = 3;
 
 /** Imports every row, and tells `onProgress` how many have been dealt with. */
 export async function importRows(
@@ -59,7 +57,7 @@ export async function importRows(
   let done = 0;
   try {
     for await (const run of source.rows()) {
-      for (const rows of chunks(run, Math.ceil(run.length / Math.ceil(run.length / BATCH_ROWS)))) {
+      for (const rows of chunks(run, BATCH_SIZE)) {
         job.signal.throwIfAborted();
         const fresh = await writer.sift(await candidatesIn(rows));
         // A quota is spent in the file's order.
