@@ -1,4 +1,4 @@
-import type { DomainJson } from '../../links/routes/domains.ts';
+import type { DomainJson } from '../../links/schemas.ts';
 import { api, type PageJson } from '../lib/api.ts';
 import { useLoad } from '../lib/load.ts';
 import { useInstance } from '../lib/session.ts';
