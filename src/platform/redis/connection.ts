@@ -106,8 +106,12 @@ export async function connect(settings: Settings, log: Log, purpose: Purpose): P
 
   const topology = openTopology(settings, target, (address) => {
     const server = openServer(address, { scheme: target.scheme, greetings, onChange });
-    const warn = () => log.warn({ address }, 'Redis refuses INFO, so writes cannot wait for its replicas');
-    return purpose === 'durable' ? withReplicas(server, warn) : server;
+    if (purpose !== 'durable') return server;
+    return withReplicas(server, {
+      // A master that Sentinel has replaced goes on answering, so an instance that has yet to look would miss new links.
+      holdMs: isOpen && mode === 'sentinel' ? 3 * REFRESH_MS : 0,
+      onUncounted: () => log.warn({ address }, 'Redis refuses INFO, so writes cannot wait for its replicas'),
+    });
   });
   await reach(topology, `${setting} (${target.addresses.join(', ')})`);
   isOpen = true;

@@ -21,11 +21,19 @@ function countKeepingUp(info: string): number {
   return replicas.filter(([, lag]) => Number(lag) <= MAX_LAG_SECONDS).length;
 }
 
+interface Needs {
+  /** How long to refuse writes from now. */
+  holdMs: number;
+  /** Called if the server will not tell how many replicas it has. */
+  onUncounted: () => void;
+}
+
 /**
  * Makes a master answer a write only once its replicas have it. A replica that leaves may have been promoted, and then
  * whatever this master still takes is lost, so writes are refused for a moment before fewer replicas will do.
  */
-export function withReplicas(server: Server, onUncounted: () => void): Server {
+export function withReplicas(server: Server, { holdMs, onUncounted }: Needs): Server {
+  let isHeld = holdMs > 0;
   let needed: number | undefined;
   let shortSince: number | undefined;
   let current: Promise<unknown> = Promise.resolve();
@@ -61,18 +69,19 @@ export function withReplicas(server: Server, onUncounted: () => void): Server {
   }
 
   async function sendConfirmed(command: string[]): Promise<unknown> {
-    if (shortSince !== undefined) throw unconfirmed();
+    if (shortSince !== undefined || isHeld) throw unconfirmed();
     // Sent before anything is awaited, to keep its place among the other commands.
     const [reply] = await Promise.all([server.send(command), needed === undefined && recount()]);
     if (needed) await confirm();
     return reply;
   }
 
+  if (isHeld) setTimeout(() => (isHeld = false), holdMs).unref();
   const timer = setInterval(() => void recount().catch(() => {}), RECOUNT_MS).unref();
   return {
     ...server,
     send: (command) =>
-      needed === 0 || READS.test(command[0]!) || KEYLESS.test(command[0]!)
+      (needed === 0 && !isHeld) || READS.test(command[0]!) || KEYLESS.test(command[0]!)
         ? server.send(command)
         : sendConfirmed(command),
     close() {

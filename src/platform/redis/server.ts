@@ -54,8 +54,10 @@ function socketOptions(address: Address, scheme: string) {
 async function greet(client: Client, greetings: Greeting[]): Promise<void> {
   await client.connect();
   const replies = [...greetings, { command: ['PING'] }].map(({ command, optional }) =>
-    client.sendCommand(command).catch((error: unknown) => {
-      if (!optional || !(error instanceof ErrorReply)) throw error;
+    client.sendCommand(command).catch((error: Error) => {
+      // A server that cannot save refuses PING as it does writes, and still serves reads.
+      const isHarmless = error instanceof ErrorReply && (optional || error.message.startsWith('MISCONF'));
+      if (!isHarmless) throw error;
     }),
   );
   await Promise.all(replies);
