@@ -81,11 +81,11 @@ export async function startSentinelSet({ replicas = 1, sentinels = 1, downAfterM
 }
 
 /** Three masters that share the slots evenly, each with `replicas`. */
-export async function startCluster({ replicas = 0, nodeTimeoutMs = 30_000 } = {}) {
+export async function startCluster({ replicas = 0, nodeTimeoutMs = 30_000, startServer = startRedisServer } = {}) {
   const servers = await several(3 * (1 + replicas), async () => {
     const busPort = await freePort();
     const options = ['--cluster-enabled', 'yes', '--cluster-port', busPort, '--cluster-node-timeout', nodeTimeoutMs];
-    const server = await startRedisServer(...options, '--cluster-allow-replica-migration', 'no');
+    const server = await startServer(...options, '--cluster-allow-replica-migration', 'no');
     return Object.assign(server, { busPort, id: await server.command('CLUSTER', 'MYID') });
   });
   const masters = servers.slice(0, 3);
