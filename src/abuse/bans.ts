@@ -8,10 +8,13 @@ const CONDEMNED = 'condemned';
 const CHUNK = 2000;
 
 /** Stands for a URL among the condemned. The fragment never reaches the server, so changing it evades nothing. */
-export const fingerprintOf = (url: string): string => digest(url.split('#', 1)[0]!);
+export const fingerprintOf = (url: string): string => digest(url.includes('#') ? url.slice(0, url.indexOf('#')) : url);
 
-function namesOf(url: string): string[] {
-  const host = hostOf(new URL(url));
+/** The scheme and host of a stored URL, which always has a path. */
+const originOf = (url: string) => url.slice(0, url.indexOf('/', 8));
+
+function namesOf(origin: string): string[] {
+  const host = hostOf(new URL(origin));
   return isAddress(host) ? [host] : suffixesOf(host);
 }
 
@@ -28,13 +31,16 @@ export type Bans = ReturnType<typeof createBans>;
 export function createBans(redis: Redis, writes: Redis) {
   /** For each URL, the listed domain that it is at or under. */
   async function listedAmong(urls: string[]): Promise<(string | undefined)[]> {
-    const namesByUrl = urls.map(namesOf);
+    const origins = urls.map(originOf);
+    const namesByOrigin = new Map([...new Set(origins)].map((origin) => [origin, namesOf(origin)]));
     const listed = new Set<string>();
-    for (const names of chunks([...new Set(namesByUrl.flat())], CHUNK)) {
+    for (const names of chunks([...new Set([...namesByOrigin.values()].flat())], CHUNK)) {
       const scores = await redis.send<unknown[]>('ZMSCORE', DOMAINS, ...names);
       names.forEach((name, at) => scores[at] !== null && listed.add(name));
     }
-    return namesByUrl.map((names) => names.find((name) => listed.has(name)));
+    return origins.map((origin) =>
+      listed.size > 0 ? namesByOrigin.get(origin)!.find((name) => listed.has(name)) : undefined,
+    );
   }
 
   return {

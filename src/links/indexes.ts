@@ -1,5 +1,5 @@
-import { appendTo, batched, chunks } from '../platform/batch.ts';
-import type { Redis } from '../platform/redis/redis.ts';
+import { appendTo, chunks } from '../platform/batch.ts';
+import type { Call, Redis } from '../platform/redis/redis.ts';
 import { loadScript } from '../platform/redis/script.ts';
 import { digest } from '../platform/secrets.ts';
 import { slotOfLink } from './code.ts';
@@ -19,8 +19,9 @@ export interface Placing {
 }
 
 const SHARDS = [0, 1, 2, 3, 4, 5, 6, 7];
-const URL_DIGEST_LENGTH = 7;
-const changeScript = loadScript(import.meta.url, 'index-change');
+const URL_DIGEST_LENGTH = 4;
+const pagesScript = loadScript(import.meta.url, 'change-pages');
+const bucketScript = loadScript(import.meta.url, 'change-bucket');
 
 function nameOf({ owner, tag, domain }: Scope): string {
   if (owner) return tag ? `t:${owner}:${digest(tag, 12)}` : `o:${owner}`;
@@ -40,9 +41,10 @@ export const placingOf = (scope: Scope, entry: string): Placing => ({
   entry,
 });
 
+// URLs come in no order, so each would rewrite a page. They go in 32,768 buckets that Redis keeps compact instead.
 function urlPlacing(owner: string, url: string, slot = ''): Placing {
-  const prefix = digest(url, URL_DIGEST_LENGTH);
-  return { key: keyOf(`u:${owner}`, prefix.charCodeAt(0)), entry: prefix + slot };
+  const name = digest(`${owner} ${url}`, 3 + URL_DIGEST_LENGTH);
+  return { key: `u:${name.slice(0, 2)}${name.charCodeAt(2) & 7}`, entry: name.slice(3) + slot };
 }
 
 /** Every index entry that a link should have. The one among all links comes first. */
@@ -60,22 +62,18 @@ export function placingsOf(link: Link): Placing[] {
 const descending = (a: string, b: string) => (a < b ? 1 : -1);
 
 export function createIndexes(redis: Redis, writes: Redis) {
-  const changer = (change: 'add' | 'remove') =>
-    batched<Placing[], void>(
-      async (calls) => {
-        const byKey = new Map<string, string[]>();
-        for (const placings of calls) for (const { key, entry } of placings) appendTo(byKey, key, entry);
-        const parts = [...byKey].flatMap(([key, entries]) =>
-          chunks([...new Set(entries)].sort(), 256).map((part) => ({
-            keys: [key],
-            args: [change, `${part.join('\n')}\n`],
-          })),
-        );
-        await writes.runMany(changeScript, parts);
-        return [];
-      },
-      { maxSize: 256 },
+  async function change(how: 'add' | 'remove', placings: Placing[]): Promise<void> {
+    const toBuckets: Call[] = [];
+    const byShard = new Map<string, string[]>();
+    for (const { key, entry } of placings) {
+      if (key[0] === 'u') toBuckets.push({ keys: [key], args: [how, entry] });
+      else appendTo(byShard, key, entry);
+    }
+    const toPages = [...byShard].flatMap(([key, entries]) =>
+      chunks([...new Set(entries)].sort(), 256).map((part) => ({ keys: [key], args: [how, `${part.join('\n')}\n`] })),
     );
+    await Promise.all([writes.runMany(pagesScript, toPages), writes.runMany(bucketScript, toBuckets)]);
+  }
 
   /** Up to `pages` pages of the entries before `bound`, newest first. */
   async function readBefore(key: string, bound: string, pages: number) {
@@ -87,8 +85,8 @@ export function createIndexes(redis: Redis, writes: Redis) {
   }
 
   return {
-    add: changer('add'),
-    remove: changer('remove'),
+    add: (placings: Placing[]) => change('add', placings),
+    remove: (placings: Placing[]) => change('remove', placings),
 
     /** The entries before `cursor`, newest first, in runs that start small for a page and grow for a long walk. */
     async *walk(scope: Scope, cursor = '~'): AsyncGenerator<string[]> {
@@ -117,18 +115,19 @@ export function createIndexes(redis: Redis, writes: Redis) {
       }
     },
 
-    /** The slots of an owner's links that may lead to `url`; at most a few hundred. */
+    /** The slots of an owner's links that may lead to `url`; at most 500. */
     async slotsForUrl(owner: string, url: string): Promise<string[]> {
       const { key, entry: prefix } = urlPlacing(owner, url);
-      const pages = await Promise.all([
-        redis.send<string[]>('ZREVRANGEBYLEX', key, `(${prefix}`, '-', 'LIMIT', 0, 1),
-        redis.send<string[]>('ZRANGEBYLEX', key, `[${prefix}`, `(${prefix}\u{10ffff}`, 'LIMIT', 0, 20),
-      ]);
-      const entries = pages
-        .flat()
-        .filter((page) => page.includes(prefix))
-        .flatMap((page) => page.split('\n'));
-      return entries.filter((entry) => entry.startsWith(prefix)).map((entry) => entry.slice(URL_DIGEST_LENGTH));
+      const entries = await redis.send<string[]>(
+        'ZRANGEBYLEX',
+        key,
+        `[${prefix}`,
+        `(${prefix}\u{10ffff}`,
+        'LIMIT',
+        0,
+        500,
+      );
+      return entries.map((entry) => entry.slice(URL_DIGEST_LENGTH));
     },
   };
 }

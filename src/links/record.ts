@@ -6,13 +6,18 @@ import { ID_LENGTH, type Link } from './link.ts';
 
 const GENERATED = 1;
 const TRUSTED = 2;
+const NOT_IN_JSON = new Set(['id', 'domain', 'code', 'url', 'owner', 'generated', 'trusted', 'expireAt', 'tokenHash']);
 
-function packLink(link: Link): string {
-  const { id, domain: _, code, url, owner, generated, trusted, expireAt, tokenHash = '', ...others } = link;
+export function packLink(link: Link): string {
+  const { id, code, url, owner, generated, trusted, expireAt, tokenHash = '' } = link;
   const flags = (generated ? GENERATED : 0) | (trusted ? TRUSTED : 0);
-  const json = JSON.stringify(others);
   const line = `${flags}${id}\t${code}\t${owner}\t${expireAt?.toString(36) ?? ''}\t${tokenHash}\t${url}`;
-  return json === '{}' ? line : `${line}\t${json}`;
+  let others: Record<string, unknown> | undefined;
+  for (const name in link) {
+    const value = link[name as keyof Link];
+    if (value !== undefined && !NOT_IN_JSON.has(name)) (others ??= {})[name] = value;
+  }
+  return others ? `${line}\t${JSON.stringify(others)}` : line;
 }
 
 function unpackLink(line: string, domain: string): Link {

@@ -6,7 +6,7 @@ import { loadScript } from '../platform/redis/script.ts';
 import { SECOND } from '../platform/time.ts';
 import { domainOfSlot, slotOfLink } from './code.ts';
 import { hasFreedCode, purgeAtOf, type Link } from './link.ts';
-import { pack, unpack } from './record.ts';
+import { pack, packLink, unpack } from './record.ts';
 
 const claimScript = loadScript(import.meta.url, 'claim');
 const swapScript = loadScript(import.meta.url, 'swap');
@@ -130,29 +130,34 @@ export function createRecords(redis: Redis, writes: Redis) {
       return records.map((record, at) => unpack(record, domainOfSlot(slots[at]!)));
     },
 
-    /** Stores a new link, or gives the one that holds its code. Links whose code it takes over are put in `ousted`. */
-    async claim(link: Link, mayTwin: TwinRule, ousted: Link[]): Promise<Link | undefined> {
-      const slot = slotOfLink(link);
-      let read = await writes.run<string | null>(claimScript, [recordKey(slot)], [pack([link]), ttlOf([link])]);
-      if (read === null) return undefined;
+    /** Stores each link whose slot is empty, and gives the record that is in the way of each other one. */
+    claimEmpty(links: Link[]): Promise<(string | null)[]> {
+      const calls = links.map((link) => ({
+        keys: [recordKey(slotOfLink(link))],
+        args: [packLink(link), ttlOf([link])],
+      }));
+      return writes.runMany(claimScript, calls);
+    },
 
+    /** Stores a link in a slot that has `record`, or gives the `holder` of its code. It may take over an `ousted` link's. */
+    async claimTaken(link: Link, mayTwin: TwinRule, record: string): Promise<{ holder?: Link; ousted?: Link }> {
+      const slot = slotOfLink(link);
+      let read: string | null = record;
       for (let tries = 0; tries < MAX_TWINS; tries++, read = await readSlot(slot)) {
         const now = Date.now();
         const held = unpack(read, link.domain);
         // An earlier try got this far. It is written again, as the replicas may have missed it.
         if (held.some((other) => other.id === link.id && other.code === link.code)) {
           await update(link, (current) => ({ ...current }));
-          return undefined;
+          return {};
         }
         const holder = holderAmong(held, link, mayTwin, now);
-        if (holder) return holder;
+        if (holder) return { holder };
 
         const yielding = held.filter((other) => givesWay(other, link, now));
         const spent = yielding.find((other) => other.code === link.code) ?? yielding[0];
         const next = [...held.filter((other) => other !== spent), link];
-        if (!(await swap(read, next, spent ?? link, spent ? LONG_AGO : ttlOf([link])))) continue;
-        if (spent) ousted.push(spent);
-        return undefined;
+        if (await swap(read, next, spent ?? link, spent ? LONG_AGO : ttlOf([link]))) return { ousted: spent };
       }
       throw busy();
     },

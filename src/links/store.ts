@@ -1,4 +1,4 @@
-import { chunks } from '../platform/batch.ts';
+import { batched, chunks } from '../platform/batch.ts';
 import type { Redis } from '../platform/redis/redis.ts';
 import { domainOfSlot, matchCode, slotOf, slotOfLink } from './code.ts';
 import { createIndexes, idOfEntry, placingOf, placingsOf, slotOfEntry, type Placing, type Scope } from './indexes.ts';
@@ -27,6 +27,14 @@ export type LinkStore = ReturnType<typeof createLinkStore>;
 export function createLinkStore(redis: Redis, writes: Redis) {
   const records = createRecords(redis, writes);
   const indexes = createIndexes(redis, writes);
+
+  const addIfEmpty = batched<Link, string | null>(
+    async (links) => {
+      await indexes.add(links.flatMap(placingsOf));
+      return records.claimEmpty(links);
+    },
+    { maxSize: 256 },
+  );
 
   /** Removes entries, then puts back any that a write in the meantime has come to need. */
   async function unindex(slot: string, placings: Placing[]): Promise<void> {
@@ -65,11 +73,11 @@ export function createLinkStore(redis: Redis, writes: Redis) {
 
     /** Stores a new link, or gives the one that holds its code. Safe to repeat. */
     async add(link: Link, mayTwin: TwinRule = () => false): Promise<Link | undefined> {
-      const placings = placingsOf(link);
-      const ousted: Link[] = [];
-      await indexes.add(placings);
-      const holder = await records.claim(link, mayTwin, ousted);
-      if (holder || ousted.length > 0) await unindex(slotOfLink(link), holder ? placings : ousted.flatMap(placingsOf));
+      const record = await addIfEmpty(link);
+      if (record === null) return undefined;
+      const { holder, ousted } = await records.claimTaken(link, mayTwin, record);
+      const loser = holder ? link : ousted;
+      if (loser) await unindex(slotOfLink(link), placingsOf(loser));
       return holder;
     },
 

@@ -68,7 +68,7 @@ test('what has passed its retention goes, with its stats, reports and index entr
   t.is((await app.visit(owned.code)).status, 404);
   await Promise.all([upkeep(), upkeep()]);
   t.deepEqual(
-    (await keysIn(app.redis, '[lsjri]:*')).map(({ key }) => key),
+    (await keysIn(app.redis, '[lsjriu]:*')).map(({ key }) => key),
     [],
   );
 });

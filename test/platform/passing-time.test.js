@@ -40,7 +40,7 @@ test.serial("an anonymous link goes by TTL 30 days after it expires, and an acco
       owner,
       expireAt: Date.now() + DAY,
     };
-    await records.claim({ ...link, expireAt: undefined }, () => false, []);
+    await records.claimEmpty([{ ...link, expireAt: undefined }]);
     // The mock's SET has no PXAT, so the expiry comes by an edit.
     await records.update(link, () => link);
   }

@@ -97,4 +97,3 @@ export function domainRoutes({
     }),
   ];
 }
-export type { DomainJson };

@@ -21,7 +21,7 @@ export interface Redis {
   close(): Promise<void>;
 }
 
-interface Call {
+export interface Call {
   keys: string[];
   args: Argument[];
 }
@@ -91,7 +91,9 @@ export function createRedis(connection: Connection): Redis {
     run,
     async runMany<Reply>(script: Script, calls: Call[]) {
       if (connection.sharded) return Promise.all(calls.map(({ keys, args }) => run<Reply>(script, keys, args)));
-      const replies = (await Promise.all(chunks(calls, 256).map((part) => runBatch(script, part)))).flat();
+      const replies = ([] as unknown[]).concat(
+        ...(await Promise.all(chunks(calls, 256).map((part) => runBatch(script, part)))),
+      );
       const failure = replies.find((reply) => reply instanceof Error);
       if (failure) throw failure;
       return replies as Reply[];
