@@ -4,16 +4,16 @@ import { spawnSync } from 'node:child_process';
 const HTTP_SUITE = 'test/{abuse,accounts,clicks,links,quotas,redirect,transfer}/**/*.test.js';
 
 const RUNS = [
-  ['HTTP on Sentinel', { TEST_FILES: HTTP_SUITE, TEST_REDIS: 'sentinel' }],
-  ['HTTP on Cluster', { TEST_FILES: HTTP_SUITE, TEST_REDIS: 'cluster' }],
+  { files: HTTP_SUITE, redis: 'sentinel', options: [] },
+  { files: HTTP_SUITE, redis: 'cluster', options: [] },
   // One at a time, as a busy neighbour would look like one more failure.
-  ['Faults', { TEST_FILES: 'test/faults/**/*.test.js', TEST_REDIS: 'standalone' }, '--serial'],
+  { files: 'test/faults/**/*.test.js', redis: 'standalone', options: ['--serial'] },
 ];
 
-for (const [title, env, ...options] of RUNS) {
-  console.log(`\n${title}`);
+for (const { files, redis, options } of RUNS) {
+  console.log(`TEST_REDIS=${redis} TEST_FILES='${files}'`);
   const { status } = spawnSync(process.execPath, ['node_modules/ava/entrypoints/cli.mjs', ...options], {
-    env: { ...process.env, ...env },
+    env: { ...process.env, TEST_FILES: files, TEST_REDIS: redis },
     stdio: 'inherit',
   });
   if (status !== 0) process.exitCode = 1;

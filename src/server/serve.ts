@@ -1,86 +1,10 @@
-import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { createLog, type Log } from '../platform/log.ts';
-import { isProblem } from '../platform/problem.ts';
-import { checkFormatVersion } from '../platform/redis/format-version.ts';
-import { loadSettings, type Settings } from '../platform/settings.ts';
-import { SECOND } from '../platform/time.ts';
-import type { Launch } from './processes/channel.ts';
-import { BACKGROUND_THREAD, SERVING_PROCESS, type ChildKind } from './processes/kinds.ts';
-import { stopSignal, surviveRejections, type Stop } from './processes/lifecycle.ts';
-import { createMetricsPool } from './processes/metrics-pool.ts';
-import { supervise } from './processes/supervisor.ts';
-import { provideRedis } from './redis-source.ts';
-import { openStores } from './stores.ts';
+import { tuneHeap } from './processes/heap.ts';
+import { stopSignal } from './processes/lifecycle.ts';
 
-/** Readies the database, once for all processes. Gives the link at which to make the first admin, if one is wanted. */
-async function prepare(settings: Settings, log: Log): Promise<string | undefined> {
-  const stores = await openStores(settings, log);
-  try {
-    await checkFormatVersion(stores.redis);
-    if (!settings.ROLES.includes('api')) return undefined;
-    const { ensureAdmin } = await import('../accounts/first-admin.ts');
-    const { createAccountStore } = await import('../accounts/store.ts');
-    return await ensureAdmin(createAccountStore(stores.redis, stores.writes), settings).catch((error: Error) => {
-      // A Redis that takes no writes still serves visits, which must not wait for a set-up link.
-      if (settings.ADMIN_EMAIL || !isProblem(error, 'ERR_STORE_UNAVAILABLE')) throw error;
-      log.warn({ reason: error.message }, 'There may be no admin yet, and no link to make one could be saved');
-      return undefined;
-    });
-  } finally {
-    await stores.close();
-  }
-}
-
-/** Starts the parts that use Redis, and notes in `stops` how to stop each. Children stop when `signal` aborts. */
-async function start(launch: Launch, log: Log, signal: AbortSignal, stops: Stop[]): Promise<void> {
-  const { settings } = launch;
-  const setupUrl = await prepare(settings, log);
-  const pool = createMetricsPool();
-
-  function keepRunning(kind: ChildKind): Promise<void> {
-    const { started, ended } = supervise(kind, { launch, pool, log, signal });
-    stops.push(() => ended);
-    return started;
-  }
-
-  // A worker alone answers only probes.
-  const processes = settings.ROLES.every((role) => role === 'worker') ? 1 : settings.WORKERS;
-  if (processes > 1) await Promise.all(Array.from({ length: processes }, () => keepRunning(SERVING_PROCESS)));
-  else stops.push(await (await import('./serving.ts')).startServing(settings, log, pool.sum));
-  if (signal.aborted) return;
-  log.info({ port: settings.PORT, roles: settings.ROLES, processes }, `Shorthop is serving ${settings.baseUrl}`);
-  // A secret, so not for the log.
-  if (setupUrl) process.stderr.write(`Make the first admin at ${setupUrl}\n`);
-
-  // If it fails to start, it is logged and replaced as after any other failure, and visits go on meanwhile.
-  if (settings.ROLES.includes('worker')) keepRunning(BACKGROUND_THREAD).catch(() => {});
-}
-
-/** Runs the service until SIGTERM or SIGINT, then drains it and ends the process. */
-export async function serve(): Promise<void> {
-  const stopper = new AbortController();
-  setMaxListeners(0, stopper.signal);
-  const stopping = stopSignal().then(() => stopper.abort());
-  // A start that is asked to stop gets a moment to finish; one that is waiting for Redis has nothing to drain.
-  const givenUp = stopping.then(() => sleep(SECOND, undefined));
-
-  const given = loadSettings();
-  const readable = process.stdout.isTTY === true;
-  const log = await createLog(given.LOG_LEVEL, readable);
-  surviveRejections(log);
-
-  const source = await Promise.race([provideRedis(given, log), givenUp]);
-  const stops: Stop[] = [];
-  try {
-    if (source)
-      await Promise.race([start({ settings: source.settings, readable }, log, stopper.signal, stops), givenUp]);
-    await stopping;
-  } finally {
-    stopper.abort();
-    await Promise.all(stops.map((stop) => stop()));
-    await source?.stop();
-  }
-  // Clicks may still be trying to reach a Redis that is away.
-  process.exit(0);
+/** Runs the service until SIGTERM or SIGINT. What must precede the loading of its modules is done here. */
+export async function serve(): Promise<never> {
+  const stopAsked = stopSignal();
+  const onLoaded = tuneHeap();
+  const { runPrimary } = await import('./processes/primary.ts');
+  return runPrimary(stopAsked, onLoaded);
 }

@@ -31,7 +31,9 @@ export const BACKGROUND_THREAD: ChildKind = {
   name: 'background thread',
   graceMs: 5 * SECOND,
   spawn() {
-    const thread = new Worker(new URL('background-thread.js', import.meta.url));
+    // A quarter of the default, which counts clicks nearly as fast in 20 MB less.
+    const resourceLimits = { maxYoungGenerationSizeMb: 12 };
+    const thread = new Worker(new URL('background-thread.js', import.meta.url), { resourceLimits });
     return { events: thread, post: (message) => thread.postMessage(message), kill: () => void thread.terminate() };
   },
 };

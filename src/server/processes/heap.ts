@@ -1,0 +1,15 @@
+import { setFlagsFromString } from 'node:v8';
+
+/**
+ * Fits V8's heap to a server; left alone it takes a third more memory. Call it before the service's modules are loaded,
+ * and what it gives once they are.
+ */
+export function tuneHeap(): () => void {
+  // V8 lets the heap grow to four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=50');
+  // After one long request, such as an import, it would put every request's objects straight into the old generation.
+  setFlagsFromString('--no-allocation-site-pretenuring');
+  // Loading modules looks like heavy work and would grow the young generation to 32 MB, which only real load should.
+  setFlagsFromString('--semi-space-growth-factor=1');
+  return () => setFlagsFromString('--semi-space-growth-factor=2');
+}
