@@ -172,6 +172,7 @@ test.serial("a server's text cannot drive the terminal", async (t) => {
 
 test.serial('exit codes tell the kinds of failure apart', async (t) => {
   const run = await signedIn();
+  const closedPort = await freePort();
   const results = await Promise.all([
     run(['--help']),
     run(['shorten', 'ftp://example.org/']),
@@ -179,7 +180,7 @@ test.serial('exit codes tell the kinds of failure apart', async (t) => {
     run(['list', '--colour']),
     run(['show', 'absent']),
     run(['export', '--instance']),
-    run(['list'], '', { SHORTHOP_URL: `127.0.0.1:${await freePort()}` }),
+    run(['list'], '', { SHORTHOP_URL: `127.0.0.1:${closedPort}` }),
     run(['serve'], '', { PORT: 'eighty' }),
   ]);
   t.deepEqual(

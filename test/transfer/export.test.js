@@ -44,7 +44,7 @@ test("an export holds only the caller's links, and a protected one does not come
   t.is((await to.visit('locked', { headers: { 'x-link-password': 'open sesame' } })).status, 302);
 });
 
-const awkward = fc.constantFrom(...`aZ09 ,;|"'=-[]\\éß日😀`);
+const awkward = fc.constantFrom(...Array.from(`aZ09 ,;|"'=-[]\\éß日😀`));
 const text = (maxLength) => fc.string({ unit: awkward, minLength: 1, maxLength }).filter((given) => given.trim());
 const url = text(12).map((path) => `https://example.org/${path}`);
 const timeIn = (year) =>
@@ -52,7 +52,7 @@ const timeIn = (year) =>
 const body = fc.record(
   {
     url,
-    custom_short: fc.string({ unit: fc.constantFrom(...'aB1-_éж日'), minLength: 8, maxLength: 12 }),
+    custom_short: fc.string({ unit: fc.constantFrom(...Array.from('aB1-_éж日')), minLength: 8, maxLength: 12 }),
     title: text(20),
     tags: fc.array(text(6), { maxLength: 3 }),
     start_at: timeIn(2080),

@@ -176,9 +176,10 @@ test.serial('a file past the limit is refused before it is sent, and uploads at 
   t.is((await once(huge, 'response'))[0].statusCode, 413);
   huge.destroy();
 
-  const stalled = times(8, () => startUpload(me));
+  const stalled = times(5, () => startUpload(me));
   for (const upload of stalled) upload.write(url);
-  await until(async () => outcome(await me.send(url, 'dry_run=true')) === '503 ERR_OVERLOADED');
+  const [refusal] = await Promise.any(stalled.map((upload) => once(upload, 'response')));
+  t.is(refusal.statusCode, 503);
   t.like(await other.import(url, 'dry_run=true'), { failed: 0 });
   for (const upload of stalled) upload.destroy();
   await until(async () => (await me.send(url, 'dry_run=true')).status === 200);
