@@ -1,5 +1,5 @@
 import type { AccountCaller } from '../platform/http/route.ts';
-import { Problem } from '../platform/problem.ts';
+import { badCursor } from '../platform/http/validate.ts';
 import type { Redis } from '../platform/redis/redis.ts';
 
 const KEY = 'audit';
@@ -32,8 +32,7 @@ export function createAudit(redis: Redis) {
 
     /** Newest first. */
     async list(limit: number, cursor?: string): Promise<{ events: AuditEvent[]; cursor: string | null }> {
-      if (cursor && !/^[1-9]\d{0,14}-\d{1,9}$/.test(cursor))
-        throw new Problem('ERR_INVALID_QUERY', 'cursor: give the next_cursor of the page before.');
+      if (cursor && !/^[1-9]\d{0,14}-\d{1,9}$/.test(cursor)) throw badCursor();
       const entries = await redis.send<[string, string[]][]>(
         'XREVRANGE',
         KEY,

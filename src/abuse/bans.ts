@@ -7,8 +7,14 @@ const DOMAINS = 'blocklist';
 const CONDEMNED = 'condemned';
 const CHUNK = 2000;
 
-/** Stands for a URL among the condemned. The fragment never reaches the server, so changing it evades nothing. */
-export const fingerprintOf = (url: string): string => digest(url.includes('#') ? url.slice(0, url.indexOf('#')) : url);
+// What can be added to a URL, or changed in it, and still lead to the same page: scheme, closing dot, empty query, fragment.
+const ESSENCE = /^https?:\/\/([^/]*?)\.?((?::\d+)?\/[^#]*?)\??(?:#|$)/;
+
+/** Stands for a URL among the condemned. */
+export function fingerprintOf(url: string): string {
+  const [, host, rest] = ESSENCE.exec(url) ?? [];
+  return digest(`${host}${rest}`);
+}
 
 /** The scheme and host of a stored URL, which always has a path. */
 const originOf = (url: string) => url.slice(0, url.indexOf('/', 8));

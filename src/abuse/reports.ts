@@ -2,7 +2,7 @@ import { slotOfLink } from '../links/code.ts';
 import { entryOf } from '../links/indexes.ts';
 import type { Link } from '../links/link.ts';
 import { attachmentKey, recordKey } from '../links/records.ts';
-import { Problem } from '../platform/problem.ts';
+import { badCursor } from '../platform/http/validate.ts';
 import type { Redis } from '../platform/redis/redis.ts';
 import { loadScript } from '../platform/redis/script.ts';
 import { REASON_NAMES, type Reason } from './reasons.ts';
@@ -56,8 +56,7 @@ export function createReports(redis: Redis) {
       limit: number,
       cursor?: string,
     ): Promise<{ items: { entry: string; at: number }[]; cursor: string | null }> {
-      if (cursor && !/^\d+(\.\d+)?$/.test(cursor))
-        throw new Problem('ERR_INVALID_QUERY', 'cursor: give the next_cursor of the page before.');
+      if (cursor && !/^\d+(\.\d+)?$/.test(cursor)) throw badCursor();
       const flat = await redis.send<string[]>(
         'ZREVRANGEBYSCORE',
         QUEUE,

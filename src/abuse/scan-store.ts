@@ -1,7 +1,7 @@
 import { nanoid } from 'nanoid';
 import type { Redis } from '../platform/redis/redis.ts';
 import { loadScript } from '../platform/redis/script.ts';
-import { fingerprintOf } from './bans.ts';
+import { digest } from '../platform/secrets.ts';
 import type { Finding } from './virustotal.ts';
 
 const spendScript = loadScript(import.meta.url, 'spend-scan');
@@ -17,7 +17,7 @@ export interface Knowledge {
 export const SCAN_QUEUES = ['polling', 'unverified', 'clicked'] as const;
 export type ScanQueue = (typeof SCAN_QUEUES)[number];
 
-const knowledgeKey = (url: string) => `scan:${fingerprintOf(url)}`;
+const knowledgeKey = (url: string) => `scan:${digest(url)}`;
 const queueKey = (queue: ScanQueue) => `scans:${queue}`;
 
 export type ScanStore = ReturnType<typeof createScanStore>;

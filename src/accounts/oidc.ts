@@ -10,7 +10,7 @@ export type Pending = Record<'verifier' | 'state' | 'nonce', string>;
 
 const TIMEOUT_SECONDS = 10;
 
-export function isAllowed(allowed: string[], email: string): boolean {
+function isAllowed(allowed: string[], email: string): boolean {
   return allowed.some((entry) => [email, email.slice(email.lastIndexOf('@')), '*'].includes(entry.toLowerCase()));
 }
 

@@ -21,6 +21,7 @@ export async function confirmPassword(
   password: string,
   field: string,
 ): Promise<void> {
-  if (await quotas.guess(ctx, account.email, () => verifyPassword(password, account.passwordHash))) return;
+  if (await quotas.guess(ctx, account.email, () => verifyPassword(password, account.passwordHash, ctx.state.client.id)))
+    return;
   throw new Problem('ERR_FORBIDDEN', 'That password is wrong.', { field });
 }

@@ -25,6 +25,8 @@ const REFUSALS: Record<string, () => Problem> = {
   'not-first': () => new Problem('ERR_CONFLICT', 'There is already an admin. Sign in instead.'),
 };
 
+export const noSuchUser = (): Problem => new Problem('ERR_NOT_FOUND', 'There is no such user.');
+
 const parse = (json: string | null) => (json ? (JSON.parse(json) as Account) : undefined);
 const idIn = (member: string) => member.slice(member.lastIndexOf(' ') + 1);
 
@@ -54,7 +56,7 @@ export function createAccountStore(redis: Redis, writes: Redis) {
   ): Promise<Next> {
     for (;;) {
       const was = await read(id);
-      if (!was) throw new Problem('ERR_NOT_FOUND', 'There is no such user.');
+      if (!was) throw noSuchUser();
       const account = parse(was)!;
       const next = change(account);
       if (await swap(was, next, account, asFirstAdmin)) return next;

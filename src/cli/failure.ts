@@ -16,6 +16,12 @@ export class Failure extends Error {
 
 export const exitCodeOf = (error: unknown): number => (error instanceof Failure ? error.exitCode : EXIT.refused);
 
+export function messageOf({ message, code, path }: NodeJS.ErrnoException): string {
+  return code === 'ENOENT' && path
+    ? `There is no such file or folder: ${path.replace(/\.\d+\.partial$/, '')}`
+    : message;
+}
+
 /** The API names its own parameters; here they have other names. */
 function hintFor({ code, detail, field, hosts }: ProblemJson): string {
   if (code === 'ERR_UNAUTHORIZED' && !detail.includes('password'))

@@ -3,7 +3,7 @@ import { program } from 'commander';
 import { packageVersion } from '../platform/version.ts';
 import { declareAdmin } from './admin.ts';
 import { declareClient } from './client-commands.ts';
-import { EXIT, exitCodeOf } from './failure.ts';
+import { EXIT, exitCodeOf, messageOf } from './failure.ts';
 import { warn } from './output.ts';
 
 const FOOTER = `
@@ -39,6 +39,6 @@ declareAdmin(program.command('admin'));
 await program.parseAsync().catch((error: Error) => {
   // These are slips in Shorthop itself, where the stack is what a bug report needs.
   const isBug = error instanceof TypeError || error instanceof ReferenceError;
-  for (const line of (isBug ? error.stack! : error.message).split('\n')) warn(line);
+  for (const line of (isBug ? error.stack! : messageOf(error)).split('\n')) warn(line);
   process.exit(exitCodeOf(error));
 });

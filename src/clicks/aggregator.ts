@@ -4,7 +4,7 @@ import { logFailure, pause } from '../platform/jobs.ts';
 import type { Log } from '../platform/log.ts';
 import { isProblem } from '../platform/problem.ts';
 import { DAY, SECOND } from '../platform/time.ts';
-import { parseClicks, timesIn } from './click.ts';
+import { parseClicks, timesIn, type Click } from './click.ts';
 import type { CountryFinder } from './country.ts';
 import { createGatherer, tallyOf, type Gathering } from './gather.ts';
 import { SALT_GRACE_MS } from './history.ts';
@@ -46,6 +46,24 @@ export async function aggregateClicks({ streams, stats, countryOf, log }: Needs,
     }
   }
 
+  function gatherEntry(round: Reading, text: string) {
+    const failed: Click[] = [];
+    let fault: unknown;
+    const unreadable = parseClicks(text, (click, time) => {
+      try {
+        gather(round.links, click, time);
+      } catch (error) {
+        if (round.tries + 1 < MAX_TRIES) throw error;
+        failed.push(click);
+        fault = error;
+      }
+    });
+    if (unreadable.length > 0)
+      round.dead.push({ clicks: unreadable.length, error: 'Not a click', text: unreadable.join('\n') });
+    if (fault)
+      round.dead.push({ clicks: failed.length, error: (fault as Error).message, text: JSON.stringify(failed) });
+  }
+
   async function read(stream: number, token: string): Promise<Reading | undefined> {
     const round: Reading = {
       stream,
@@ -63,9 +81,7 @@ export async function aggregateClicks({ streams, stats, countryOf, log }: Needs,
       round.tries = page.tries;
       for (const { id, text } of page.entries) {
         await fetchSalts(text);
-        const unreadable = parseClicks(text, (click, time) => gather(round.links, click, time));
-        if (unreadable.length > 0)
-          round.dead.push({ clicks: unreadable.length, error: 'Not a click', text: unreadable.join('\n') });
+        gatherEntry(round, text);
         round.firstId ||= id;
         round.lastId = id;
         round.bytes += Buffer.byteLength(text);

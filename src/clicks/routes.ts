@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { controls, noSuchLink } from '../links/access.ts';
+import { controls } from '../links/access.ts';
 import type { Domains } from '../links/domains.ts';
+import { noSuchLink } from '../links/link.ts';
 import type { LinkStore } from '../links/store.ts';
 import { route, type Route } from '../platform/http/route.ts';
 import { Problem } from '../platform/problem.ts';

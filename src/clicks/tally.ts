@@ -1,7 +1,7 @@
 import { DAY, MINUTE } from '../platform/time.ts';
 
 export const QUARTER = 15 * MINUTE;
-export const OTHER = 'other';
+const OTHER = 'other';
 
 /** The most names that each breakdown keeps for a day. Tallies are stored in this order. */
 export const CAPS = {

@@ -28,8 +28,6 @@ export function controls(caller: Caller, link: Link): boolean {
   return caller.kind === 'account' && (link.owner === caller.id || isAdmin(caller));
 }
 
-export const noSuchLink = (): Problem => new Problem('ERR_NOT_FOUND', 'There is no such link.');
-
 /** The quota that a caller's new links count against. Trusted accounts have none. */
 export function creationAllowance(ctx: Context, caller: Caller): Allowance | undefined {
   if (caller.kind !== 'account') return { quota: 'QUOTA_CREATE', subject: ctx.state.client.id };

@@ -1,8 +1,8 @@
 import { customAlphabet } from 'nanoid';
 import { Problem } from '../platform/problem.ts';
-import type { Link } from './link.ts';
+import { purgeAtOf, type Link } from './link.ts';
 
-export const MAX_CODE_LENGTH = 255;
+const MAX_CODE_LENGTH = 255;
 
 const RESERVED = /^(?:(?:api|app)(?:\/|$)|(?:health|healthz|metrics|favicon\.ico|robots\.txt)$)/;
 const ALIAS = /^(?!\.)[\p{L}\p{M}\p{Nd}_.-]{1,64}(?<!\.)$/u;
@@ -15,8 +15,12 @@ const FIELD = { field: 'custom_short' };
 
 export const generateCode = customAlphabet('0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz', 7);
 
-/** One spelling for all letter cases. The round trip also joins ß with SS, and the two Greek sigmas. */
-const foldCase = (code: string) => code.toLowerCase().toUpperCase().toLowerCase().normalize('NFC');
+/**
+ * One spelling for all letter cases. The round trip also joins ß with SS, and the two Greek sigmas. It would join the
+ * Turkish ı with i, which are different letters.
+ */
+const foldCase = (code: string) =>
+  code.replace(/[^ı]+/g, (part) => part.toLowerCase().toUpperCase().toLowerCase()).normalize('NFC');
 
 /**
  * Names the place of a code and its case variants, and is the hash tag of their keys. No code holds `#` or `?`, so the
@@ -33,9 +37,16 @@ export const domainOfSlot = (slot: string): string => slot.slice(0, Math.max(0, 
 export const isReserved = (code: string): boolean => RESERVED.test(slotOf('', code));
 
 /** The link of a slot that answers to `code`: an exact match, or an alias in another case if it has no twin. */
-export function matchCode(links: Link[], code: string): Link | undefined {
-  for (const link of links) if (link.code === code) return link;
-  return links.length === 1 && !links[0]!.generated ? links[0] : undefined;
+export function matchCode(links: Link[], code: string, now: number): Link | undefined {
+  let variant: Link | undefined;
+  let variants = 0;
+  for (const link of links) {
+    if (purgeAtOf(link) <= now) continue;
+    if (link.code === code) return link;
+    variant = link;
+    variants++;
+  }
+  return variants === 1 && !variant!.generated ? variant : undefined;
 }
 
 function unlessReserved(code: string): string {
@@ -66,3 +77,18 @@ export function checkImportedCode(given: string): string {
 }
 
 export const codeToPath = (code: string): string => (PLAIN.test(code) ? code : encodeURI(code));
+
+/** What sticks to a link at the end of a sentence. */
+const TRAILER = /[/.,;:!'")\]}>*…”’»。、，！）]$/u;
+const MAX_TRAILERS = 6;
+
+/** The readings of a path that named no link, the least changed first. */
+export function readingsOf(path: string): { code: string; preview: boolean }[] {
+  const readings = [];
+  for (let code = path, preview = false; readings.length < MAX_TRAILERS;) {
+    if (code.endsWith('+') && !preview) preview = true;
+    else if (!TRAILER.test(code)) break;
+    readings.push({ code: (code = code.slice(0, -1)), preview });
+  }
+  return readings;
+}

@@ -52,7 +52,9 @@ export function answerCreate(
   async function save(draft: Draft, usage?: Usage, memo?: AttemptMemo): Promise<CreatedJson> {
     const saved = await links.save(draft, {
       password: body.password,
-      beforeStoring: memo && ((tried) => memo.note({ draft: tried })),
+      beforeStoring: memo
+        ? (tried) => Promise.all([ctx.state.confirmCaller(), memo.note({ draft: tried })])
+        : ctx.state.confirmCaller,
     });
     if (saved.scan) ctx.set('X-Scan-Status', saved.scan);
     if (memo) await memo.note({ draft: saved, done: true });
@@ -64,18 +66,17 @@ export function answerCreate(
     const reused = body.reuse && (await reuse(draft));
     if (reused) return reused;
     if (memo && (await memo.begin(draft)).draft.link.id !== draft.link.id) return retry(memo);
-    return spendOn(draft, memo);
-  }
-
-  async function spendOn(draft: Draft, memo?: AttemptMemo): Promise<CreatedJson> {
     try {
-      return await quotas.spend(ctx, allowance, (usage) => save(draft, usage, memo));
+      return await spendOn(draft, memo);
     } catch (error) {
       // After a refusal nothing is stored; after an outage the link may be, and the retry must find its draft.
       if (memo && error instanceof Problem && error.status < 500) await memo.forget();
       throw error;
     }
   }
+
+  const spendOn = (draft: Draft, memo?: AttemptMemo) =>
+    quotas.spend(ctx, allowance, (usage) => save(draft, usage, memo));
 
   async function retry(memo: AttemptMemo): Promise<CreatedJson> {
     for (let attempt = await memo.recall(); attempt; attempt = await memo.recall()) {

@@ -46,7 +46,7 @@ export function checkDestination(typed: string, policy: DestinationPolicy, field
 
   const hasScheme = HAS_SCHEME.test(text);
   const url = URL.parse(hasScheme ? text : `https://${text}`);
-  if (!url || /^[/\\][^/]/.test(text)) throw malformed();
+  if (!url || /^(?:[/\\][^/]|https?:\/\/https?:?\/\/)/i.test(text)) throw malformed();
   if (url.protocol !== 'https:' && url.protocol !== 'http:')
     throw refusal('ERR_INVALID_URL', 'Only http and https URLs can be shortened.');
   if (url.href.length > MAX_URL_LENGTH) throw tooLong();

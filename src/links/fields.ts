@@ -3,6 +3,8 @@ import { checkDestination, type DestinationPolicy } from './destination.ts';
 import type { Link, Rule } from './link.ts';
 import type { EditBody } from './schemas.ts';
 
+const MAX_RULES_LENGTH = 2 ** 14;
+
 function checkRule(rule: Rule, field: string, policy: DestinationPolicy): Rule {
   if (!rule.split) return { ...rule, url: checkDestination(rule.url!, policy, `${field}.url`) };
   const split = rule.split.map((arm, at) => ({
@@ -24,7 +26,7 @@ export function changesFrom(body: EditBody, policy: DestinationPolicy): Partial<
   if (body.public_stats !== undefined) changes.publicStats = body.public_stats || undefined;
   if (body.forward_query !== undefined) changes.forwardQuery = body.forward_query || undefined;
   if (body.redirect_status !== undefined)
-    changes.redirectStatus = body.redirect_status === 302 ? undefined : body.redirect_status;
+    changes.redirectStatus = body.redirect_status === 302 ? undefined : (body.redirect_status ?? undefined);
   if (body.max_clicks !== undefined) changes.maxClicks = body.max_clicks ?? undefined;
   if (body.max_clicks === null) changes.usedClicks = undefined;
   if (body.start_at !== undefined) changes.startAt = body.start_at ? Date.parse(body.start_at) : undefined;
@@ -36,6 +38,11 @@ export function changesFrom(body: EditBody, policy: DestinationPolicy): Partial<
       ? body.rules.map((rule, at) => checkRule(rule, `rules.${at}`, policy))
       : undefined;
   }
+  // Every visit reads the whole link.
+  if (changes.rules && JSON.stringify(changes.rules).length > MAX_RULES_LENGTH)
+    throw new Problem('ERR_INVALID_BODY', 'The rules of a link take at most 16 KB. Use fewer, or shorter URLs.', {
+      field: 'rules',
+    });
   return changes;
 }
 

@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { Problem } from '../platform/problem.ts';
 import { DAY } from '../platform/time.ts';
 
 export const DEVICES = ['desktop', 'mobile', 'tablet', 'tv'] as const;
@@ -59,7 +60,7 @@ export interface Link {
   revision?: string;
 }
 
-export const RETENTION_MS = 30 * DAY;
+const RETENTION_MS = 30 * DAY;
 
 const TIME_DIGITS = 9;
 const SERIAL_DIGITS = 5;
@@ -109,3 +110,5 @@ export function destinationsOf({ url, expiredUrl, rules }: Link): string[] {
   const ruled = (rules ?? []).flatMap((rule) => rule.split?.map((arm) => arm.url) ?? rule.url!);
   return [...new Set([url, ...ruled, expiredUrl ?? url])];
 }
+
+export const noSuchLink = (): Problem => new Problem('ERR_NOT_FOUND', 'There is no such link.');

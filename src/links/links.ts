@@ -2,13 +2,14 @@ import type { Caller } from '../platform/http/route.ts';
 import { hashPassword } from '../platform/password.ts';
 import { Problem } from '../platform/problem.ts';
 import type { Settings } from '../platform/settings.ts';
-import { controls, hashManageToken, newManageToken, noSuchLink, refuseIfBlocked } from './access.ts';
+import { controls, hashManageToken, newManageToken, refuseIfBlocked } from './access.ts';
 import { checkAlias, generateCode, isReserved } from './code.ts';
 import type { Domains } from './domains.ts';
 import { resolveExpiry } from './expiry.ts';
 import { changesFrom, checkSchedule, refuseAccountFields } from './fields.ts';
 import { linkJson } from './link-json.ts';
-import { destinationsOf, newLinkId, statusOf, type Link } from './link.ts';
+import { destinationsOf, newLinkId, noSuchLink, type Link } from './link.ts';
+import { canReuse } from './reuse.ts';
 import type { CreateBody, EditBody, LinkJson, RefreshBody } from './schemas.ts';
 import type { LinkStore } from './store.ts';
 
@@ -39,7 +40,7 @@ interface SaveOptions {
   password?: string | null;
   /** False leaves the scan to the background. */
   wait?: boolean;
-  beforeStoring?: (draft: Draft) => Promise<unknown>;
+  beforeStoring?: (draft: Draft) => Promise<unknown> | undefined;
 }
 
 interface Needs {
@@ -49,6 +50,9 @@ interface Needs {
   screen: Screen;
   countClicks: (links: Link[]) => Promise<number[]>;
 }
+
+const aliasTaken = ({ code }: Link) =>
+  new Problem('ERR_ALIAS_TAKEN', `"${code}" is taken. Choose another alias.`, { field: 'custom_short' });
 
 function withCode(link: Link, alias?: string): Draft {
   let code = alias ?? generateCode();
@@ -98,6 +102,9 @@ export function createLinks({ settings, linkStore, domains, screen, countClicks 
      * tried. The password is hashed here, after the caller has reserved its quota.
      */
     async save(first: Draft, { password, wait = true, beforeStoring }: SaveOptions = {}): Promise<Draft & Screened> {
+      // A refusal costs the caller no quota, so it must not cost a look-up of the scanner's either.
+      if (wait && settings.VIRUSTOTAL_API_KEY && !first.link.generated && (await linkStore.holderOf(first.link)))
+        throw aliasTaken(first.link);
       if (password) first.link.passwordHash ??= await hashPassword(password);
       for (let draft = first; ; draft = withCode(draft.link)) {
         const scan = await screened(draft.link, destinationsOf(draft.link), wait);
@@ -106,31 +113,16 @@ export function createLinks({ settings, linkStore, domains, screen, countClicks 
           if (scan === 'unverified' || !wait) await screen.scanLater(draft.link);
           return { link: draft.link, manageToken: draft.manageToken, scan };
         }
-        if (!draft.link.generated) {
-          throw new Problem('ERR_ALIAS_TAKEN', `"${draft.link.code}" is taken. Choose another alias.`, {
-            field: 'custom_short',
-          });
-        }
+        if (!draft.link.generated) throw aliasTaken(draft.link);
       }
     },
 
-    /** The caller's active link that would serve visitors just as the draft would, under the alias if one is asked for. */
+    /** The caller's oldest link that would do in place of the draft. */
     async findReusable({ link }: Draft, body: CreateBody): Promise<Link | undefined> {
-      if (!body.reuse || body.password || link.maxClicks || link.startAt) return undefined;
-      const behaviour = (of: Link) =>
-        JSON.stringify([
-          of.domain,
-          of.passwordHash,
-          of.maxClicks,
-          of.rules,
-          of.forwardQuery,
-          of.redirectStatus,
-          of.expiredUrl,
-        ]);
-      const now = Date.now();
-      return (await linkStore.findByUrl(link.owner, link.url))
-        .filter((other) => statusOf(other, now) === 'active' && behaviour(other) === behaviour(link))
-        .filter((other) => link.generated || other.code === link.code)
+      if (!body.reuse) return undefined;
+      const others = await linkStore.findByUrl(link.owner, link.url);
+      return others
+        .filter((other) => canReuse(other, link, body, Date.now()))
         .sort((a, b) => (a.id < b.id ? -1 : 1))[0];
     },
 
@@ -144,7 +136,7 @@ export function createLinks({ settings, linkStore, domains, screen, countClicks 
     async edit(link: Link, body: EditBody, caller: Caller): Promise<Screened> {
       const changes = changesFrom(body, domains.policy);
       if (body.expiry !== undefined || body.expire_at !== undefined)
-        changes.expireAt = resolveExpiry(body, false, settings, Date.now());
+        changes.expireAt = resolveExpiry(body, !link.owner, settings, Date.now());
       if (body.password !== undefined)
         changes.passwordHash = body.password ? await hashPassword(body.password) : undefined;
 
@@ -173,7 +165,7 @@ export function createLinks({ settings, linkStore, domains, screen, countClicks 
         throw new Problem('ERR_CONFLICT', "This link's domain was removed. An admin can add it again.");
       const now = Date.now();
       const given = body.expiry !== undefined || body.expire_at !== undefined;
-      const expireAt = resolveExpiry(body, !given && !link.owner, settings, now);
+      const expireAt = resolveExpiry(body, !link.owner, settings, now);
       if (!link.cleared) await screen.refuseBanned(destinationsOf(link));
       return linkStore.update(link, (current) => {
         refuseIfBlocked(current, caller);

@@ -1,8 +1,10 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { crc32, deflate } from 'node:zlib';
 import type { BitMatrix } from 'qrcode';
 import { z } from 'zod';
 import { Problem } from '../platform/problem.ts';
+import { createTurns } from '../platform/turns.ts';
 import { linkQuery } from './schemas.ts';
 
 const QUIET_ZONE = 4;
@@ -76,11 +78,11 @@ async function drawPng(modules: BitMatrix, { size, color, background }: QrOption
 }
 
 // One a turn of the event loop, so that visits are answered in between.
-let lastTurn: Promise<unknown> = Promise.resolve();
+const inTurn = createTurns(500);
 
 export async function drawQrCode(text: string, options: QrOptions): Promise<string | Buffer> {
   const { default: qrcode } = await import('qrcode');
-  await (lastTurn = lastTurn.then(() => new Promise(setImmediate)));
+  await inTurn('', () => nextTurn());
   const { format, size, color, background, error_correction: errorCorrectionLevel } = options;
   // The smallest capacity in bytes, at level H.
   if (text.length > 1273) throw new Problem('ERR_INVALID_QUERY', 'This short URL is too long for a QR code.');

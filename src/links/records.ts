@@ -5,7 +5,7 @@ import type { Redis } from '../platform/redis/redis.ts';
 import { loadScript } from '../platform/redis/script.ts';
 import { SECOND } from '../platform/time.ts';
 import { domainOfSlot, slotOfLink } from './code.ts';
-import { hasFreedCode, purgeAtOf, type Link } from './link.ts';
+import { hasFreedCode, noSuchLink, purgeAtOf, type Link } from './link.ts';
 import { pack, packLink, unpack } from './record.ts';
 
 const claimScript = loadScript(import.meta.url, 'claim');
@@ -49,6 +49,9 @@ const givesWay = (holder: Link, link: Link, now: number) =>
 
 /** Which of a slot's links, if any, keeps a new link out of it. */
 export function holderAmong(held: Link[], link: Link, mayTwin: TwinRule, now: number): Link | undefined {
+  // An id names one link of a slot, and an import can choose its ids.
+  const namesake = held.find((other) => other.id === link.id && other.code !== link.code);
+  if (namesake) return namesake;
   const staying = held.filter((other) => !givesWay(other, link, now));
   return (
     staying.find((other) => other.code === link.code) ??
@@ -73,7 +76,7 @@ export function createRecords(redis: Redis, writes: Redis) {
     const read = await readSlot(slot);
     const links = unpack(read, domain);
     const stored = links.find((link) => link.id === id && purgeAtOf(link) > Date.now());
-    if (!stored) throw new Problem('ERR_NOT_FOUND', 'There is no such link.');
+    if (!stored) throw noSuchLink();
 
     let link = stored;
     const answers = waiting.map((call) => {

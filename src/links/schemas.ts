@@ -1,11 +1,20 @@
+import isIso31661Module from 'validator/lib/isISO31661Alpha2.js';
 import { z } from 'zod';
 import { pageQuery } from '../platform/http/validate.ts';
 import { DEVICES, STATUSES, SYSTEMS } from './link.ts';
 
-const time = z.iso.datetime({
-  offset: true,
-  error: 'give an RFC 3339 time with an offset, such as 2030-01-31T09:00:00Z',
-});
+// Kosovo has no official code; country databases use XK.
+const isCountry = (code: string) => code === 'XK' || isIso31661Module.default(code);
+
+const time = z
+  .string()
+  .toUpperCase()
+  .check(
+    z.iso.datetime({
+      offset: true,
+      error: 'give an RFC 3339 time with an offset, such as 2030-01-31T09:00:00Z',
+    }),
+  );
 const url = z.string('give the destination as text');
 const oneLine = (max: number) =>
   z
@@ -21,16 +30,11 @@ const anyOf = <Value extends z.ZodType>(value: Value) =>
 const named = <const Names extends readonly [string, ...string[]]>(names: Names) =>
   z.preprocess((given: string) => (typeof given === 'string' ? given.toLowerCase() : given), z.enum(names));
 
-export const ruleSchema = z
+const ruleSchema = z
   .strictObject({
     device: anyOf(named(DEVICES)),
     os: anyOf(named(SYSTEMS)),
-    country: anyOf(
-      z
-        .string()
-        .regex(/^[a-z]{2}$/i, 'give a two-letter country code such as DE')
-        .toUpperCase(),
-    ),
+    country: anyOf(z.string().toUpperCase().refine(isCountry, 'give an ISO 3166 country code such as DE or GB')),
     language: anyOf(
       z
         .string()
@@ -47,7 +51,7 @@ export const ruleSchema = z
   .refine((rule) => (rule.url === undefined) !== (rule.split === undefined), 'give a rule either url or split')
   .describe('Applies when every condition given matches. A condition is one value or a list.');
 
-export const expiryBody = z.strictObject({
+const expiryBody = z.strictObject({
   expiry: z
     .number('give a number of hours')
     .min(0, 'give 0 or more hours')
@@ -66,7 +70,7 @@ export const editBody = expiryBody.extend({
   title: oneLine(512).nullish(),
   tags: z.array(tagSchema).max(MAX_TAGS).nullish(),
   public_stats: z.boolean().optional(),
-  redirect_status: z.literal([301, 302, 307, 308]).optional(),
+  redirect_status: z.literal([301, 302, 307, 308]).nullish(),
   forward_query: z.boolean().optional(),
   password: z.string().min(1).max(256).nullish(),
   max_clicks: z.int().min(1).nullish(),

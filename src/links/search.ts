@@ -1,4 +1,4 @@
-import { Problem } from '../platform/problem.ts';
+import { badCursor } from '../platform/http/validate.ts';
 import { SECOND } from '../platform/time.ts';
 import { entryOf, idOfEntry } from './indexes.ts';
 import { LINK_ID, statusOf, type Link } from './link.ts';
@@ -27,7 +27,7 @@ function hasStatus(link: Link, wanted: Filter['status'], now: number): boolean {
 function decodeCursor(cursor: string | undefined): string | undefined {
   const entry = cursor ? Buffer.from(cursor, 'base64url').toString() : undefined;
   if (entry === undefined || LINK_ID.test(idOfEntry(entry))) return entry;
-  throw new Problem('ERR_INVALID_QUERY', 'cursor: give the next_cursor of the page before.', { field: 'cursor' });
+  throw badCursor();
 }
 
 const pageEndingAt = (links: Link[], entry: string) => ({ links, cursor: Buffer.from(entry).toString('base64url') });

@@ -4,7 +4,7 @@ import { domainOfSlot, matchCode, slotOf, slotOfLink } from './code.ts';
 import { createIndexes, idOfEntry, placingOf, placingsOf, slotOfEntry, type Placing, type Scope } from './indexes.ts';
 import { purgeAtOf, type Link } from './link.ts';
 import { unpack } from './record.ts';
-import { createRecords, type Change, type TwinRule } from './records.ts';
+import { createRecords, holderAmong, type Change, type TwinRule } from './records.ts';
 
 const READ_SIZE = 1000;
 
@@ -62,13 +62,19 @@ export function createLinkStore(redis: Redis, writes: Redis) {
 
     async find(domain: string, typed: string): Promise<Link | undefined> {
       const code = typed.normalize('NFC');
-      return matchCode(kept((await records.read([slotOf(domain, code)]))[0]!), code);
+      return matchCode((await records.read([slotOf(domain, code)]))[0]!, code, Date.now());
     },
 
     /** An owner's links to exactly this URL. */
     async findByUrl(owner: string, url: string): Promise<Link[]> {
       const links = (await records.read(await indexes.slotsForUrl(owner, url))).flat();
       return kept(links).filter((link) => link.owner === owner && link.url === url);
+    },
+
+    /** The link that `add` would find in the way. */
+    async holderOf(link: Link): Promise<Link | undefined> {
+      const others = (await records.read([slotOfLink(link)]))[0]!.filter(({ id }) => id !== link.id);
+      return holderAmong(others, link, () => false, Date.now());
     },
 
     /** Stores a new link, or gives the one that holds its code. Safe to repeat. */

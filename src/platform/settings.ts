@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { availableParallelism, homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { config } from 'dotenv';
@@ -100,7 +99,7 @@ export const settingsSchema = z.object({
 
   ANALYTICS_RETENTION_DAYS: whole(1, 3650, 90),
   CLICK_BACKLOG_MB: positive(65_536, 256),
-  GEOIP_FILE: text('the path of an MMDB file', existsSync).optional(),
+  GEOIP_FILE: z.string().optional(),
 
   REPORT_AUTO_BLOCK_THRESHOLD: whole(1, 1000, 5),
   VIRUSTOTAL_API_KEY: z.string().optional(),

@@ -1,8 +1,11 @@
 import type { Context } from '../platform/http/route.ts';
 import { Problem } from '../platform/problem.ts';
 import type { Settings } from '../platform/settings.ts';
+import { createTurns } from '../platform/turns.ts';
 import type { QuotaStore } from './store.ts';
 import { enforceUsage, showUsage, type Usage } from './usage.ts';
+
+const MAX_GUESSES_WAITING = 256;
 
 /** One subject's share of a windowed quota. */
 export interface Allowance {
@@ -14,6 +17,8 @@ export type Quotas = ReturnType<typeof createQuotas>;
 
 /** Applies the configured quotas to requests. Where one is off or there is no allowance, usage is undefined. */
 export function createQuotas(store: QuotaStore, settings: Settings) {
+  const inTurn = createTurns(MAX_GUESSES_WAITING);
+
   /** Spends up to `amount`, refunds a negative one or reads with 0, and shows the result in any `ctx`. */
   async function adjust(
     ctx: Context | undefined,
@@ -50,17 +55,22 @@ export function createQuotas(store: QuotaStore, settings: Settings) {
       }
     },
 
-    /** Checks a password for `target`, an account or a link. Only a wrong guess stays counted. */
-    async guess(ctx: Context, target: string, isRight: () => Promise<boolean>): Promise<boolean> {
+    /**
+     * Checks a password for `target`, an account or a link. Only a wrong guess stays counted. A client's guesses take
+     * turns, so that right ones sent at once do not use the quota up between them.
+     */
+    guess(ctx: Context, target: string, isRight: () => Promise<boolean>): Promise<boolean> {
       const allowance: Allowance = { quota: 'QUOTA_LOGIN', subject: `${ctx.state.client.id} ${target}` };
-      await reserve(ctx, allowance);
-      let wrong = false;
-      try {
-        wrong = !(await isRight());
-        return !wrong;
-      } finally {
-        if (!wrong) await adjust(ctx, allowance, -1);
-      }
+      return inTurn(allowance.subject, async () => {
+        await reserve(ctx, allowance);
+        let wrong = false;
+        try {
+          wrong = !(await isRight());
+          return !wrong;
+        } finally {
+          if (!wrong) await adjust(ctx, allowance, -1);
+        }
+      });
     },
 
     /** Counts an API request against its account's bucket, or else its client's. */

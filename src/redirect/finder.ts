@@ -1,15 +1,10 @@
-import { LRUCache } from 'lru-cache';
-import { domainOfSlot, matchCode, slotOf } from '../links/code.ts';
+import { matchCode, slotOf } from '../links/code.ts';
 import type { Domains } from '../links/domains.ts';
-import { purgeAtOf, type Link } from '../links/link.ts';
-import { unpack } from '../links/record.ts';
+import type { Link } from '../links/link.ts';
 import type { LinkStore } from '../links/store.ts';
 import { Problem } from '../platform/problem.ts';
-import { detached } from '../platform/text.ts';
-import { MINUTE } from '../platform/time.ts';
+import { createCopies } from './copies.ts';
 import { isGated } from './decide.ts';
-
-const MAX_COPY_AGE_MS = 15 * MINUTE;
 
 export interface Wanted {
   host: string;
@@ -19,59 +14,37 @@ export interface Wanted {
 /** A link, none, or the reason why that cannot be known. */
 export type Found = Link | undefined | Error;
 
-interface Copy {
-  record: string;
-  links: Link[];
-  readAt: number;
-}
-
 export type Finder = ReturnType<typeof createFinder>;
 
 /** Reads the links for many visits at once, always from Redis. A copy of each answers only while Redis cannot. */
 export function createFinder(linkStore: LinkStore, domains: Domains) {
-  const copies = new LRUCache<string, Copy>({
-    max: 20_000,
-    maxSize: 2 ** 23,
-    sizeCalculation: (copy) => copy.record.length,
-  });
+  const copies = createCopies(linkStore);
   let isAway = false;
 
   const slotFor = ({ host, code }: Wanted) => slotOf(domains.forHost(host)?.id ?? '', code);
 
-  /** Also saves parsing a record that has not changed. */
-  function remember(slot: string, record: string | null, now: number): Link[] {
-    const copy = copies.get(slot);
-    if (copy?.record === record) {
-      copy.readAt = now;
-      return copy.links;
-    }
-    if (!record) {
-      if (copy) copies.delete(slot);
-      return [];
-    }
-    const links = unpack(record, domainOfSlot(slot));
-    copies.set(detached(slot), { record, links, readAt: now });
-    return links;
-  }
-
-  function choose(links: Link[], code: string, now: number): Link | undefined {
-    const link = matchCode(links, code);
-    return link && purgeAtOf(link) > now ? link : undefined;
-  }
-
   async function fromRedis(wanted: Wanted[]): Promise<Found[]> {
     if (!domains.isFresh()) await domains.sync();
-    const slots = wanted.map(slotFor);
+    // Each slot once, however many want it.
+    const places = new Map<string, number>();
+    const placeOf = wanted.map((one) => {
+      const slot = slotFor(one);
+      return places.get(slot) ?? places.set(slot, places.size).size - 1;
+    });
+    const slots = [...places.keys()];
     const records = await linkStore.readRecords(slots);
     const now = Date.now();
     isAway = false;
-    return wanted.map(({ code }, at) => choose(remember(slots[at]!, records[at]!, now), code, now));
+    const links = slots.map((slot, at) => copies.note(slot, records[at]!, now));
+    return wanted.map(({ code }, at) => {
+      const held = links[placeOf[at]!]!;
+      return held instanceof Error ? held : matchCode(held, code, now);
+    });
   }
 
   function fromCopy(one: Wanted, error: Error): Found {
-    const copy = copies.get(slotFor(one));
     const now = Date.now();
-    const link = copy && now - copy.readAt <= MAX_COPY_AGE_MS ? choose(copy.links, one.code, now) : undefined;
+    const link = matchCode(copies.recall(slotFor(one), now), one.code, now);
     return link && !isGated(link) ? link : error;
   }
 

@@ -1,10 +1,13 @@
 import { REASONS } from '../abuse/reasons.ts';
 import { destinationsOf, isProtected, statusOf, type Link, type Status } from '../links/link.ts';
-import { html, sendPage, type Markup } from '../platform/http/page.ts';
+import { html, reportLink, sendPage, type Markup } from '../platform/http/page.ts';
 import type { Context } from '../platform/http/route.ts';
 import { Problem } from '../platform/problem.ts';
 
 export const PASSWORD_HEADER = 'X-Link-Password';
+
+/** The report names the destination, so a protected link keeps it to itself. */
+const scanReportOf = (link: Link) => (isProtected(link, Date.now()) ? undefined : link.block?.reportUrl);
 
 /** Why a link gives no redirect. A link that has not started looks like no link. */
 export function refusalOf(status: Exclude<Status, 'active'> | 'unknown', link?: Link): Problem {
@@ -21,7 +24,7 @@ export function refusalOf(status: Exclude<Status, 'active'> | 'unknown', link?: 
     case 'blocked':
       return new Problem('ERR_URL_MALICIOUS', 'This link was blocked because it may be harmful.', {
         status: 403,
-        report_url: link?.block?.reportUrl,
+        report_url: link && scanReportOf(link),
       });
   }
 }
@@ -70,13 +73,12 @@ export function sendPreviewPage(
   reportPath: string,
 ): void {
   const options = Object.entries(REASONS).map(([value, label]) => html`<option value="${value}">${label}</option>`);
-  const scan = link.block?.reportUrl;
+
   sendPage(
     ctx,
     200,
     address.bare,
-    html`${whereItLeads(link, address.shortUrl, Date.now())}
-      ${scan && html`<p><a href="${scan}" rel="noreferrer">See the scanner's report</a></p>`}
+    html`${whereItLeads(link, address.shortUrl, Date.now())} ${reportLink(scanReportOf(link))}
       <form class="aside" method="post" action="${reportPath}">
         <label for="reason">Is this link harmful? Report it</label>
         <select id="reason" name="reason" required>

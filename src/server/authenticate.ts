@@ -5,7 +5,7 @@ import { presentedToken } from '../accounts/presented.ts';
 import { MANAGE_TOKEN_PREFIX, managerOf } from '../links/access.ts';
 import type { LinkStore } from '../links/store.ts';
 import { isCrossSite } from '../platform/http/origin.ts';
-import type { Access, Caller, Context } from '../platform/http/route.ts';
+import type { Access, AccountCaller, Caller, Context, RequestState } from '../platform/http/route.ts';
 import { Problem } from '../platform/problem.ts';
 import type { Settings } from '../platform/settings.ts';
 
@@ -39,4 +39,27 @@ export function authorize(caller: Caller | undefined, access: Access): asserts c
   if (caller.kind === 'manager')
     throw new Problem('ERR_FORBIDDEN', 'A manage token only reads and deletes its link. This needs an account.');
   if (access === 'admin' && caller.role !== 'admin') throw new Problem('ERR_FORBIDDEN', 'This needs an admin.');
+}
+
+/** Shorter than the wait before a sweep, so that nothing is stored behind one. */
+const CONFIRMED_MS = 200;
+
+export function callerConfirmer(
+  ctx: Context,
+  caller: AccountCaller,
+  authenticate: Authenticate,
+): RequestState['confirmCaller'] {
+  let confirmedAt = performance.now();
+  let confirming: Promise<void> | undefined;
+
+  async function confirm() {
+    const askedAt = performance.now();
+    const current = await authenticate(ctx);
+    if (current?.kind !== 'account' || current.role !== caller.role)
+      throw new Problem('ERR_UNAUTHORIZED', 'This token was revoked while the request was under way.');
+    confirmedAt = askedAt;
+    confirming = undefined;
+  }
+
+  return () => (performance.now() - confirmedAt < CONFIRMED_MS ? undefined : (confirming ??= confirm()));
 }

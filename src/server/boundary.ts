@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { hasBody } from '../platform/http/body.ts';
 import type { ClientFinder } from '../platform/http/client-address.ts';
-import { html, sendPage, wantsPage } from '../platform/http/page.ts';
+import { html, reportLink, sendPage, wantsPage } from '../platform/http/page.ts';
 import { cutOff, sendProblem } from '../platform/http/problem-response.ts';
 import type { Context } from '../platform/http/route.ts';
 import type { Log } from '../platform/log.ts';
@@ -10,6 +10,7 @@ import { Problem } from '../platform/problem.ts';
 import { SECOND } from '../platform/time.ts';
 
 const BODY_MS = 10 * SECOND;
+const noCaller = () => undefined;
 const UNLOGGED = new Set(['visit', 'health', 'metrics']);
 
 const SECURITY_HEADERS: [string, string][] = [
@@ -30,9 +31,8 @@ const PAGE_TITLES: Record<string, string> = {
 };
 
 function sendProblemPage(ctx: Context, { code, status, message, members }: Problem): void {
-  const report = members.report_url as string | undefined;
   const content = html`<p>${message}</p>
-    ${report && html`<p><a href="${report}" rel="noreferrer">See the scanner's report</a></p>`}`;
+    ${reportLink(members.report_url as string | undefined)}`;
   sendPage(ctx, status, PAGE_TITLES[code] ?? 'That did not work', content);
 }
 
@@ -70,7 +70,12 @@ export function createBoundary(
 
   return async (ctx: Context): Promise<void> => {
     const startedAt = performance.now();
-    const state = (ctx.state = { requestId: randomUUID(), client: clientOf(ctx.req), route: 'other' });
+    const state = (ctx.state = {
+      requestId: randomUUID(),
+      client: clientOf(ctx.req),
+      route: 'other',
+      confirmCaller: noCaller,
+    });
     for (const [name, value] of headers) ctx.res.setHeader(name, value);
     ctx.res.setHeader('X-Request-Id', state.requestId);
     if (hasBody(ctx.req)) limitBodyTime(ctx);

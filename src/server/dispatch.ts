@@ -6,7 +6,7 @@ import { validate } from '../platform/http/validate.ts';
 import { Problem } from '../platform/problem.ts';
 import type { Settings } from '../platform/settings.ts';
 import type { Quotas } from '../quotas/quotas.ts';
-import { authorize, STRANGER, type Authenticate } from './authenticate.ts';
+import { authorize, callerConfirmer, STRANGER, type Authenticate } from './authenticate.ts';
 
 const MAX_HANDLING = 2000;
 
@@ -17,9 +17,12 @@ interface Needs {
   domains: Domains;
 }
 
-/** An empty parameter, as a form sends for a blank field, is the same as none. */
-const queryOf = (ctx: Context) =>
-  ctx.querystring ? Object.fromEntries(Object.entries(ctx.query).filter(([, value]) => value !== '')) : {};
+/** In a GET, an empty parameter is what a form sends for a blank field, and the same as none. */
+function queryOf(ctx: Context): object {
+  return ctx.method === 'GET'
+    ? Object.fromEntries(Object.entries(ctx.query).filter(([, value]) => value !== ''))
+    : ctx.query;
+}
 
 /** The steps that every API request goes through: who, how often, whether allowed, whether well-formed, then the route. */
 export function createDispatcher({ settings, authenticate, quotas, domains }: Needs) {
@@ -32,6 +35,7 @@ export function createDispatcher({ settings, authenticate, quotas, domains }: Ne
     ctx.state.takesFile = route.accepts === 'file';
     const body = route.body && validate(route.body, await readBody(ctx, route.accepts === 'form'));
     if (!domains.isFresh()) await domains.sync();
+    if (caller.kind === 'account') await ctx.state.confirmCaller();
 
     // Counted from here, so that slow senders cannot use the places up.
     if (handling >= MAX_HANDLING) throw new Problem('ERR_OVERLOADED', 'Too many requests are under way. Try again.');
@@ -50,6 +54,7 @@ export function createDispatcher({ settings, authenticate, quotas, domains }: Ne
   return async (route: Route, ctx: Context, params: Record<string, string>): Promise<void> => {
     ctx.state.showsPages = route.accepts === 'form';
     const caller = route.access === 'open' ? STRANGER : await authenticate(ctx);
+    if (caller?.kind === 'account') ctx.state.confirmCaller = callerConfirmer(ctx, caller, authenticate);
     await quotas.admit(ctx, caller?.kind === 'account' ? caller.id : undefined);
     authorize(caller, route.access);
     try {

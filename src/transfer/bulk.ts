@@ -33,7 +33,11 @@ export async function createEach(
   const waiting: Wanted[] = [];
 
   async function save({ draft, body }: Wanted): Promise<LinkJson> {
-    const { link } = await links.save(draft, { password: body.password, wait: false });
+    const { link } = await links.save(draft, {
+      password: body.password,
+      wait: false,
+      beforeStoring: ctx.state.confirmCaller,
+    });
     return linkJson(link, domains, 0, createdAtOf(link.id));
   }
 

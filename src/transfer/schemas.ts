@@ -22,8 +22,12 @@ export const bulkSchema = z.object({
   items: z.array(z.union([linkSchema, problemSchema])).describe('One for each that was sent, in order'),
 });
 
-export const importQuery = z.object({
-  dry_run: z.stringbool().default(false).describe('Report the same, and write nothing'),
+// Strict, as a misspelt `dry_run` would otherwise import for real.
+export const importQuery = z.strictObject({
+  dry_run: z
+    .stringbool({ truthy: ['true', '1', 'yes', ''] })
+    .default(false)
+    .describe('Report the same, and write nothing'),
   map: z
     .preprocess((given: string | string[]) => [given].flat(), z.array(z.string()))
     .optional()

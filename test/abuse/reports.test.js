@@ -81,7 +81,8 @@ test("an admin's block holds the alias and condemns the destination, until it is
   await app.delete('/links/trap', { token: link.manage_token });
   t.is(await statusOf(link), 403);
   t.is(outcome(await app.post('', { body: { url: 'example.com', custom_short: 'trap' } })), '409 ERR_ALIAS_TAKEN');
-  t.is(outcome(await app.post('', { body: { url: `${url}#again` } })), '422 ERR_URL_BLOCKED');
+  for (const again of [`${url}#again`, `${url}?`, 'http://example.com./condemned'])
+    t.is(outcome(await app.post('', { body: { url: again } })), '422 ERR_URL_BLOCKED');
   t.is(outcome(await app.post('', { body: { url: 'example.com', expired_url: url }, token })), '422 ERR_URL_BLOCKED');
   t.is((await app.post('/admin/pardons', { body: { url }, token })).status, 204);
   t.truthy(await app.create({ url }));

@@ -52,6 +52,15 @@ test('a malicious verdict refuses a create or an edit, wherever the URL stands',
   }
 });
 
+test('a create with a taken alias costs no look-up', async (t) => {
+  await app.create({ custom_short: 'taken' }, await app.admin());
+  const url = urlThat('unasked', 0);
+  t.deepEqual(
+    [outcome(await app.post('', { body: { url, custom_short: 'taken' } })), vt.callsFor(url)],
+    ['409 ERR_ALIAS_TAKEN', []],
+  );
+});
+
 test("a trusted account's links are not sent", async (t) => {
   const url = urlThat('internal-plan', 0);
   t.deepEqual([(await shorten(url, await app.admin())).result, vt.callsFor(url)], ['201 undefined', []]);

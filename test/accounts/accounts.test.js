@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import test from 'ava';
-import { countsOf, outcome } from '../support/http.js';
+import { countsOf, holdBody, outcome } from '../support/http.js';
 import { times, until } from '../support/processes.js';
 import { ADMIN, PASSWORD, startShorthop } from '../support/shorthop.js';
 import { everWritten } from '../support/stores.js';
@@ -163,4 +164,16 @@ test('the first admin comes from a one-time link, and the last cannot be removed
   t.deepEqual(countsOf((await Promise.all(attempts)).map(outcome)), { '409 ERR_LAST_ADMIN': 4 });
   const later = await fresh.another(ADMIN);
   t.is((await later.post('/account/login', { body: { email: ADMIN.ADMIN_EMAIL, password: PASSWORD } })).status, 401);
+});
+
+test('a request whose body was held back does not outlive its credential', async (t) => {
+  const { id, token } = await app.newUser('admin');
+  const made = JSON.stringify({ email: 'late@example.com', password: PASSWORD, role: 'admin' });
+  const held = [
+    holdBody(app.port, '/api/v1/admin/users', made, { token }),
+    holdBody(app.port, '/api/v1/import', 'https://example.com/late', { token }),
+  ];
+  await sleep(500);
+  await app.delete(`/admin/users/${id}`, { token: admin });
+  t.deepEqual(await Promise.all(held.map(async (release) => (await release()).statusCode)), [401, 401]);
 });

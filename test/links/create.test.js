@@ -58,6 +58,10 @@ test('an alias is kept as typed, answers in any case, and holds all its cases', 
   }
 });
 
+test('letters that differ by more than case make different aliases', async (t) => {
+  for (const alias of ['sık', 'sik']) t.is(await attempt({ custom_short: alias }), '201');
+});
+
 test('bad and reserved aliases are refused', async (t) => {
   for (const alias of ['a b', ' a', 'a/b', '.a', 'a.', 'a+', 'a{b}', '😀', 'a\u034f', 'a'.repeat(65), 5])
     t.is(await attempt({ custom_short: alias }), '400 ERR_INVALID_ALIAS', `${alias}`);
@@ -85,7 +89,7 @@ test('expiry follows the caller and the fields', async (t) => {
   t.is(lifeOf(await app.create({ expiry: 8760 })), 8760 * HOUR);
   for (const body of [{}, { expiry: 0 }, { expiry: null }])
     t.like(await app.create(body, token), { expire_at: null, expiry: null, manage_token: undefined });
-  t.is((await app.create({ expire_at: '2999-01-01T05:30:00.123+05:30' }, token)).expire_at, '2999-01-01T00:00:00.123Z');
+  t.is((await app.create({ expire_at: '2999-01-01t05:30:00.123+05:30' }, token)).expire_at, '2999-01-01T00:00:00.123Z');
 
   const future = new Date(Date.now() + HOUR).toISOString();
   const refused = [
@@ -161,6 +165,16 @@ test('reuse gives the same link only where it would serve the same way', async (
   const first = await app.create(body, token);
   t.like(await other.post('', { body, token }), { status: 200, json: { code: first.code } });
   t.not((await app.create({ ...body, password: 'secret' }, token)).code, first.code);
+  const brief = { url: `${url}/brief`, reuse: true, expiry: 1 };
+  await app.create(brief, token);
+  t.deepEqual(
+    [
+      await attempt(brief, { token }),
+      await attempt({ ...brief, expiry: 99 }, { token }),
+      await attempt({ ...brief, expiry: null }, { token }),
+    ],
+    ['200', '201', '201'],
+  );
   await app.patch(`/links/${first.code}`, { body: { url: `${url}/moved` }, token });
   t.not((await app.create(body, token)).code, first.code);
   t.is((await app.post('', { body: { ...body, url: `${url}/moved` }, token })).json.code, first.code);

@@ -39,6 +39,7 @@ const REFUSED = {
     '/path.html',
     'two words.org',
     'https://',
+    'https://https://example.org',
     'https://a..org/',
     'data:text/html,x',
     'JavaScript:1',

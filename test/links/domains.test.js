@@ -40,6 +40,8 @@ test('a domain can send its root and unknown codes elsewhere', async (t) => {
   await addDomain({ host: 'brand.example', root_url: 'example.com/home', not_found_url: 'example.com/lost' });
   t.is((await at('brand.example', '')).location, 'https://example.com/home');
   t.is((await at('brand.example', 'nothing')).location, 'https://example.com/lost');
+  const early = await app.create({ domain: 'brand.example', start_at: '2999-01-01T00:00:00Z' }, token);
+  t.is((await at('brand.example', early.code)).location, 'https://example.com/lost');
   await app.patch('/admin/domains/brand.example', { body: { not_found_url: null }, token });
   t.is((await at('brand.example', 'nothing')).status, 404);
   t.is((await at('brand.example', '')).status, 302);

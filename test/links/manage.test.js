@@ -112,6 +112,7 @@ test('an admin sees and manages every link', async (t) => {
   t.deepEqual(await codesOf(token, 'q=needle', '/admin/links'), [owned.code, anonymous.code]);
   t.deepEqual(await codesOf(token, `owner=${user.id}`, '/admin/links'), [owned.code]);
   t.deepEqual(await codesOf(token, 'q=needle'), []);
+  t.is(Math.round((await app.patch(`/links/${anonymous.code}`, { body: { expiry: 0 }, token })).json.expiry), 24);
   t.like((await app.patch(`/links/${anonymous.code}`, { body: { title: null }, token })).json, {
     title: null,
     owner: null,

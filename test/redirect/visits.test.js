@@ -1,5 +1,5 @@
 import test from 'ava';
-import { countsOf, outcome } from '../support/http.js';
+import { countsOf, holdBody, outcome } from '../support/http.js';
 import { times } from '../support/processes.js';
 import { ADMIN, startShorthop } from '../support/shorthop.js';
 
@@ -188,6 +188,25 @@ test('every URL in rules and expired_url passes the checks of a destination', as
   };
   for (const [field, body] of Object.entries(bodies))
     t.like((await app.post('', { body: { url: SECRET, ...body }, token })).json, { code: 'ERR_URL_PRIVATE_IP', field });
-  for (const rule of [{}, { url: SECRET, device: 'fridge' }])
+  for (const rule of [
+    {},
+    { url: SECRET, device: 'fridge' },
+    { url: SECRET, country: 'UK' },
+    { split: times(3, () => ({ url: SECRET.padEnd(8000, 'x') })) },
+  ])
     t.is(outcome(await app.post('', { body: { url: SECRET, rules: [rule] }, token })), '400 ERR_INVALID_BODY');
+});
+
+test('a crowd with the right password is not taken for a flood of guesses', async (t) => {
+  const { code } = await app.create({ password: 'pw' });
+  const replies = await Promise.all(times(50, () => app.visit(code, { headers: { 'x-link-password': 'pw' } })));
+  t.deepEqual(countsOf(replies.map(outcome)), { 302: 50 });
+});
+
+test('a form that was held back meets the link as it is now', async (t) => {
+  const { code } = await app.create({ password: 'old', max_clicks: 5 }, token);
+  const release = holdBody(app.port, `/${code}`, 'password=old', { type: FORM['content-type'] });
+  await app.patch(`/links/${code}`, { body: { password: 'new', url: SECRET }, token });
+  t.is((await release()).statusCode, 401);
+  t.is((await app.get(`/links/${code}`, { token })).json.clicks_left, 5);
 });

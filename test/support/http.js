@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { request } from 'node:http';
 
 export const CHROME =
@@ -47,4 +48,20 @@ export function countsOf(values) {
   const counts = {};
   for (const value of values) counts[value] = (counts[value] ?? 0) + 1;
   return counts;
+}
+
+/** Sends a POST's headers now, and gives a function that sends its body and gives the response. */
+export function holdBody(port, path, body, { token, type = 'application/json' }) {
+  const headers = {
+    'content-type': type,
+    'content-length': Buffer.byteLength(body),
+    ...(token && { authorization: `Bearer ${token}` }),
+  };
+  const held = request({ host: '127.0.0.1', port, method: 'POST', path, headers });
+  const answered = once(held, 'response');
+  held.flushHeaders();
+  return () => {
+    held.end(body);
+    return answered.then(([response]) => response.resume());
+  };
 }

@@ -200,3 +200,35 @@ test.serial('after the service is killed part-way, a second run finishes the job
   const urls = parseLines(await user.export('format=jsonl')).map((link) => link.url);
   t.deepEqual([urls.length, new Set(urls).size], [count, count]);
 });
+
+test.serial("a code cannot capture another owner's preview or punctuation, or share an id", async (t) => {
+  await app.create({ url, custom_short: 'menu' }, me.token);
+  const rows = ['menu+', 'menu.', 'menu/', 'MENU)', 'dessert.'].map((code) => `${url}trap,${code}`);
+  t.like(await other.import(lines('url,code', ...rows)), { created: 1, failed: 4 });
+  t.is((await app.visit('menu.')).location, url);
+
+  const stranger = await register('capture@example.com');
+  t.like(await stranger.import(lines('url,code', `${url},later+`)), { created: 0, failed: 1 });
+  const same = { type: 'link', id: '0mjuohs0000001', created_at: '2026-01-01T00:00:00.000Z' };
+  const twins = jsonLines({ ...same, code: 'pair', url }, { ...same, code: 'PAIR', url: `${url}hidden` });
+  t.like(await stranger.import(twins), { created: 1, failed: 1 });
+});
+
+test.serial('a protected row is not taken for the public link that has its code', async (t) => {
+  await app.create({ url, custom_short: 'open' }, me.token);
+  t.like(await me.import(lines('url,code,password', `${url},open,secret`)), { skipped: 0, failed: 1 });
+});
+
+test.serial('slips that would import the wrong thing are refused', async (t) => {
+  const token = await app.admin();
+  const post = (query, body) => app.post(`/import?${query}`, { body, token });
+  t.true((await post('dry_run', url)).json.dry_run);
+  t.is(outcome(await post('dry-run=true', url)), '400 ERR_UNKNOWN_FIELDS');
+  for (const body of [`${url}a${url}b`, '--x1\r\nContent-Disposition: form-data\r\n\r\nurl'])
+    t.regex((await post('', body)).json.detail, /--data-binary/);
+  const twoDomains = jsonLines(
+    { type: 'link', code: 'x', url },
+    { type: 'link', code: 'x', url, domain: 'old.example' },
+  );
+  t.is(outcome(await post('', twoDomains)), '400 ERR_UNMAPPED_HOSTS');
+});

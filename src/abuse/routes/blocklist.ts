@@ -30,6 +30,7 @@ export function blocklistRoutes({ bans, sweeps, audit }: { bans: Bans; sweeps: S
     let line = 0;
 
     async function flush() {
+      await ctx.state.confirmCaller();
       const added = await bans.addDomains(pending);
       result.added += added;
       result.already_listed += pending.splice(0).length - added;

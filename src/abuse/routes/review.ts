@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { AccountStore } from '../../accounts/store.ts';
-import { noSuchLink } from '../../links/access.ts';
 import type { Domains } from '../../links/domains.ts';
-import { statusOf, type Link } from '../../links/link.ts';
+import { noSuchLink, statusOf, type Link } from '../../links/link.ts';
 import type { Links } from '../../links/links.ts';
 import { linkQuery, linkSchema } from '../../links/schemas.ts';
 import type { LinkStore } from '../../links/store.ts';

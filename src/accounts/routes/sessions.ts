@@ -112,7 +112,8 @@ export function sessionRoutes({ settings, quotas, accounts, credentials, signer 
       async handle({ ctx, body }) {
         const inCookie = wantsCookie(ctx, body);
         const account = await accounts.findByEmail(body.email);
-        const isRight = async () => (await verifyPassword(body.password, account?.passwordHash)) && !account?.disabled;
+        const isRight = async () =>
+          (await verifyPassword(body.password, account?.passwordHash, ctx.state.client.id)) && !account?.disabled;
         if (!(await quotas.guess(ctx, body.email, isRight))) {
           throw new Problem('ERR_UNAUTHORIZED', 'The e-mail address or password is wrong, or the account is disabled.');
         }

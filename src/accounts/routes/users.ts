@@ -4,10 +4,9 @@ import type { Sweeps } from '../../abuse/sweeps.ts';
 import { route, type Route } from '../../platform/http/route.ts';
 import { pageOf, pageQuery } from '../../platform/http/validate.ts';
 import { hashPassword } from '../../platform/password.ts';
-import { Problem } from '../../platform/problem.ts';
 import { newAccount, newId, withPassword, type Account } from '../account.ts';
 import { emailSchema, newPassword, role, userJson, userSchema } from '../schemas.ts';
-import type { AccountStore } from '../store.ts';
+import { noSuchUser, type AccountStore } from '../store.ts';
 
 const changeBody = z.strictObject({
   role: role.optional(),
@@ -42,7 +41,7 @@ export function userRoutes({
 }): Route[] {
   async function named(id: string): Promise<Account> {
     const account = await accounts.get(id);
-    if (!account) throw new Problem('ERR_NOT_FOUND', 'There is no such user.');
+    if (!account) throw noSuchUser();
     return account;
   }
 

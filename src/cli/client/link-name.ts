@@ -8,9 +8,11 @@ export interface LinkName {
   domain?: string;
 }
 
-/** From a code or a short URL. */
+/** From a code or a short URL, with or without its scheme. */
 export function nameOf({ server }: Api, typed: string, domain?: string): LinkName {
-  const url = /^https?:\/\//i.test(typed) ? URL.parse(typed) : undefined;
+  const url = /^https?:\/\//i.test(typed)
+    ? URL.parse(typed)
+    : /^[^/]+(?:\.[a-z]+|:\d+)\/./i.test(typed) && URL.parse(`https://${typed}`);
   if (!url) return { code: typed, domain };
   const base = new URL(`${server}/`).pathname;
   const path = url.pathname.slice(url.pathname.startsWith(base) ? base.length : 1);

@@ -46,6 +46,7 @@ async function save(chunks: AsyncIterable<Buffer>, path: string): Promise<void> 
 export async function exportLinks({ output = '-', format, instance }: Options): Promise<void> {
   const byName = /\.csv$/i.test(output) ? 'csv' : /\.(?:nd)?jsonl?$/i.test(output) || instance ? 'jsonl' : 'csv';
   const query = { format: format ?? byName, scope: instance ? 'instance' : undefined };
+  if (instance && query.format === 'csv') warn('CSV lists the links, and is no backup. For one, use a .jsonl file.');
   const input = await connect().open('GET', '/export', { query, isSlow: true });
   if (output !== '-') await save(withProgress(input), output);
   else if (!process.stdout.isTTY) await pipeline(withProgress(input), process.stdout);

@@ -87,6 +87,7 @@ export async function edit(typed: string, options: Options & FieldOptions & { re
   let link = await api.send<LinkJson>('PATCH', pathOf(name), { query, json: fields });
   if (options.restore) link = await api.send('POST', `${pathOf(name)}/refresh`, { query, json: { keep_expiry: true } });
   printLink(link, options.json);
+  if (options.restore && link.status === 'expired') warn('The link is still expired. Give it a new --expiry.');
 }
 
 export async function remove(given: string[], { domain, json }: Options): Promise<void> {

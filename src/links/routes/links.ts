@@ -2,8 +2,9 @@ import { z } from 'zod';
 import { route, type Route } from '../../platform/http/route.ts';
 import { pageOf } from '../../platform/http/validate.ts';
 import type { Settings } from '../../platform/settings.ts';
-import { creationAllowance, noSuchLink, requireBaseUrl } from '../access.ts';
+import { creationAllowance, requireBaseUrl } from '../access.ts';
 import { answerCreate, type CreateNeeds } from '../create-request.ts';
+import { noSuchLink } from '../link.ts';
 import { drawQrCode, qrQuery } from '../qr.ts';
 import {
   createBody,

@@ -20,6 +20,9 @@ export const html = (strings: TemplateStringsArray, ...parts: Part[]): Markup =>
   markup: strings.reduce((text, string, at) => text + render(parts[at - 1]) + string),
 });
 
+export const reportLink = (url: string | undefined): Markup | undefined =>
+  url ? html`<p><a href="${url}" rel="noreferrer">See the scanner's report</a></p>` : undefined;
+
 const STYLE = `
 :root{color-scheme:light dark;--ink:#17171c;--soft:#5b5b68;--line:#dedee6;--page:#f7f7fa;--card:#fff;--accent:#4f46e5;--bad:#b42318}
 @media(prefers-color-scheme:dark){:root{--ink:#ededf2;--soft:#a4a4b3;--line:#33333e;--page:#111116;--card:#1b1b22;--accent:#a5b4fc;--bad:#fda29b}}

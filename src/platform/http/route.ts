@@ -11,6 +11,8 @@ export interface RequestState {
   takesFile?: boolean;
   /** A browser that is refused gets a page in place of JSON. */
   showsPages?: boolean;
+  /** For work that has waited: fails if the request's credential has been revoked, or its role changed, in the meantime. */
+  confirmCaller: () => Promise<void> | undefined;
 }
 
 export type Context = ParameterizedContext<RequestState>;

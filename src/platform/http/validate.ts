@@ -42,3 +42,6 @@ export const pageQuery = z.object({
 
 export const pageOf = <Item extends z.ZodType>(item: Item) =>
   z.object({ items: z.array(item), next_cursor: z.string().nullable() });
+
+export const badCursor = (): Problem =>
+  new Problem('ERR_INVALID_QUERY', 'cursor: give the next_cursor of the page before.', { field: 'cursor' });

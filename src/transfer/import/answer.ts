@@ -61,8 +61,9 @@ async function prepare(
     restoring,
     dryRun: query.dry_run,
     signal: left.signal,
+    confirmCaller: ctx.state.confirmCaller,
     spend: query.dry_run ? await pretending(spend) : spend,
-    domainIds: placeHosts(survey.hosts, restoring ? survey.domains : new Set(), query.map ?? [], domains, report),
+    domainIds: placeHosts(survey, restoring ? survey.domains : new Set(), query.map ?? [], domains, report),
   };
 
   return async (onProgress) => {

@@ -2,6 +2,7 @@ import { normalHost, type Domains } from '../../links/domains.ts';
 import { Problem } from '../../platform/problem.ts';
 import { quoted } from '../read/source.ts';
 import type { Report } from './report.ts';
+import type { Survey } from './survey.ts';
 
 const normal = (host: string) => normalHost(host) ?? host;
 
@@ -20,7 +21,7 @@ function mappingOf(pairs: string[], domains: Domains): Map<string, string> {
 
 /** Gives the id of the domain that each of a file's hosts goes to. Those in `coming` get theirs from a backup. */
 export function placeHosts(
-  hosts: Set<string>,
+  { hosts, usesDefault }: Survey,
   coming: Set<string>,
   pairs: string[],
   domains: Domains,
@@ -30,11 +31,11 @@ export function placeHosts(
   const isKnown = (host: string) => domains.policy.isOwnHost(host) || coming.has(host);
   const unknown = [...new Set([...hosts].map(normal))].filter((host) => !isKnown(host)).sort();
   const unmapped = unknown.filter((host) => !mapping.has(host));
-  if (unknown.length > 1 && unmapped.length > 0) {
+  if ((unknown.length > 1 || usesDefault) && unmapped.length > 0) {
     const names = unmapped.slice(0, 10).join(', ') + (unmapped.length > 10 ? ' and more' : '');
     throw new Problem(
       'ERR_UNMAPPED_HOSTS',
-      `The file has links on several hosts that are not domains here, whose codes could clash. Add or map: ${names}.`,
+      `The file has links on several hosts, whose codes could clash. Add these as domains, or map them: ${names}.`,
       { field: 'map', hosts: unmapped },
     );
   }

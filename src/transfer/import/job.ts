@@ -1,7 +1,7 @@
 import type { Report as AbuseReport } from '../../abuse/reports.ts';
 import type { StatsDump } from '../../clicks/store.ts';
 import type { Link } from '../../links/link.ts';
-import type { AccountCaller } from '../../platform/http/route.ts';
+import type { AccountCaller, RequestState } from '../../platform/http/route.ts';
 import type { Spend } from '../each.ts';
 import type { Needs } from '../needs.ts';
 import type { Report } from './report.ts';
@@ -14,6 +14,7 @@ export interface Job extends Needs {
   restoring: boolean;
   report: Report;
   spend: Spend;
+  confirmCaller: RequestState['confirmCaller'];
   /** Aborted when the client has left. */
   signal: AbortSignal;
   /** The domain's id for a host as the file writes it. */

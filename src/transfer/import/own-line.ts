@@ -8,6 +8,8 @@ import { ACCOUNT_ID, linkLine, type LinkLine } from '../backup-lines.ts';
 import { quoted, type Row } from '../read/source.ts';
 import type { Candidate, Job } from './job.ts';
 
+const MAX_UNTRUSTED_STATS = 2 ** 16;
+
 const timeOf = (text: string | null | undefined) => (text ? Date.parse(text) : undefined);
 
 /** Sets what only an admin's import may say of a link. `ownerIds` has the account for each e-mail address. */
@@ -54,5 +56,10 @@ export function ownLinkOf(job: Job, { line, own }: Row, ownerIds: Map<string, st
   }
   if (given.block) throw new Problem('ERR_FORBIDDEN', 'The link is blocked. Only an admin can import it.');
   if (given.owner !== undefined) report.note("Only an admin's import keeps owners and reports. These links are yours.");
+  if (!caller.trusted && JSON.stringify(given.stats ?? null).length > MAX_UNTRUSTED_STATS)
+    throw new Problem(
+      'ERR_BODY_TOO_LARGE',
+      'The link has over 64 KB of stats. Ask an admin to import it, or remove "stats".',
+    );
   return { line, link, stats: given.stats };
 }

@@ -59,6 +59,7 @@ export async function importRows(
     for await (const run of source.rows()) {
       for (const rows of chunks(run, BATCH_SIZE)) {
         job.signal.throwIfAborted();
+        await job.confirmCaller();
         const fresh = await writer.sift(await candidatesIn(rows));
         // A quota is spent in the file's order.
         while (writing.length > (job.caller.trusted ? WRITES_AHEAD - 1 : 0)) await writing.shift();

@@ -18,6 +18,8 @@ export interface Survey {
   links: number;
   /** The links' hosts, as written. */
   hosts: Set<string>;
+  /** A Shorthop export has links on its default domain, which it does not name. */
+  usesDefault: boolean;
   /** The hosts that a backup registers. */
   domains: Set<string>;
   isBackup: boolean;
@@ -26,7 +28,15 @@ export interface Survey {
 }
 
 export async function surveyOf(source: Source, basePath: string, signal: AbortSignal): Promise<Survey> {
-  const survey: Survey = { rows: 0, links: 0, hosts: new Set(), domains: new Set(), isBackup: false, dates: {} };
+  const survey: Survey = {
+    rows: 0,
+    links: 0,
+    hosts: new Set(),
+    usesDefault: false,
+    domains: new Set(),
+    isBackup: false,
+    dates: {},
+  };
   let hasEnd = false;
 
   function noteHost(hosts: Set<string>, host: unknown) {
@@ -44,11 +54,13 @@ export async function surveyOf(source: Source, basePath: string, signal: AbortSi
     const addresses = attempt(() => (isDeleted(fields) ? [] : addressesOf(fields, source.product, basePath)));
     if (addresses instanceof Problem) return;
     survey.links += addresses.length;
+    survey.usesDefault ||= source.product === 'shorthop' && addresses.some(({ host }) => !host);
     for (const { host } of addresses) noteHost(survey.hosts, host);
   }
 
   function noteOwn({ type, domain, host, version }: Record<string, unknown>) {
     survey.links++;
+    survey.usesDefault ||= type === 'link' && !domain;
     if (type === 'link') noteHost(survey.hosts, domain);
     if (type === 'domain') noteHost(survey.domains, host);
     survey.isBackup ||= type === 'instance';

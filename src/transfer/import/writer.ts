@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { slotOfLink } from '../../links/code.ts';
+import { readingsOf, slotOfLink } from '../../links/code.ts';
 import {
   createdAtOf,
   destinationsOf,
@@ -13,6 +13,7 @@ import { holderAmong } from '../../links/records.ts';
 import { isAdmin } from '../../platform/http/route.ts';
 import { hashPassword } from '../../platform/password.ts';
 import { Problem } from '../../platform/problem.ts';
+import { createTurns } from '../../platform/turns.ts';
 import { asResult, createWithinQuota } from '../each.ts';
 import { quoted } from '../read/source.ts';
 import type { Candidate, Job } from './job.ts';
@@ -34,7 +35,7 @@ export function createWriter(job: Job, capacity: number, secret: string) {
   const { caller, linkStore, screen, stats, reports, report } = job;
   const firstUse = createSeen(capacity);
   const mayTwinWith = (link: Link) => (holder: Link) => isAdmin(caller) || holder.owner === link.owner;
-  let lastHash: Promise<unknown> = Promise.resolve();
+  const inTurn = createTurns(Infinity);
 
   /** As hard to guess as a random code, but the same in every run, so a row with no code is never imported twice. */
   function generateCode(candidate: Candidate): void {
@@ -57,28 +58,38 @@ export function createWriter(job: Job, capacity: number, secret: string) {
     return held;
   }
 
+  /** An exact match wins, so `menu.` would take the visits to someone's `menu` at the end of a sentence, and `menu+` its preview. */
+  async function refuseCapture(link: Link): Promise<void> {
+    for (const { code, preview } of readingsOf(link.code)) {
+      const other = await linkStore.find(link.domain, code);
+      if ((other && other.owner !== link.owner) || (preview && !caller.trusted))
+        throw taken(link, `the link ${quoted(code)}`);
+    }
+  }
+
   /** A backup's links keep the standing that they had; the sweep after it applies the blocklist. */
-  const banOn = ({ link }: Candidate) =>
-    job.restoring || link.block ? undefined : screen.refuseBanned(destinationsOf(link)).catch(asResult);
+  function banOn({ link }: Candidate): Promise<Problem | void> | undefined {
+    if (job.restoring || link.block) return undefined;
+    const screening = screen.refuseBanned(destinationsOf(link));
+    return (isAdmin(caller) ? screening : screening.then(() => refuseCapture(link))).catch(asResult);
+  }
 
   async function restoreReports({ link, reports: received = [], queuedAt }: Candidate): Promise<void> {
     await Promise.all(received.map((one) => reports.add(link, one)));
     if (queuedAt !== undefined) await reports.enqueue(link, queuedAt);
   }
 
-  function hashInTurn(password: string): Promise<string> {
-    const hashed = lastHash.then(() => {
+  const hashInTurn = (password: string) =>
+    inTurn('', () => {
       job.signal.throwIfAborted();
       return hashPassword(password);
     });
-    lastHash = hashed.catch(() => {});
-    return hashed;
-  }
 
   async function store(candidate: Candidate): Promise<void> {
     const { link, password } = candidate;
     if (job.dryRun) return;
     if (password) link.passwordHash = await hashInTurn(password);
+    await job.confirmCaller();
     // Stats go first: once the link is there, a second run skips it and a visit starts new ones.
     if (candidate.stats) await stats.restore(link, candidate.stats);
     const holder = await linkStore.add(link, mayTwinWith(link));
@@ -88,12 +99,14 @@ export function createWriter(job: Job, capacity: number, secret: string) {
   }
 
   /** Reports a link that is not to be stored. */
-  function isNew({ line, link }: Candidate, held: Link[], ban: Problem | void, now: number): boolean {
+  function isNew({ line, link, password }: Candidate, held: Link[], ban: Problem | void, now: number): boolean {
     const present = held.find((other) => standsFor(other, link, now));
     const holder = held[0] && holderAmong(held, link, mayTwinWith(link), now);
     if (purgeAtOf(link) <= now) report.skip('ended over 30 days ago');
     else if (present?.deletedAt !== undefined && link.deletedAt === undefined)
       report.skip('deleted here, and restorable');
+    else if (present && (password || isProtected(link, now)) && !isProtected(present, now))
+      report.fail(line, taken(link, 'a link that is not protected as this one is'));
     else if (present) report.skip('here already');
     else if (ban) report.fail(line, ban, link.code);
     else if (holder)
@@ -102,6 +115,8 @@ export function createWriter(job: Job, capacity: number, secret: string) {
       const use = firstUse(`${link.domain}#${link.code}`, link.url);
       if (use === 'same') report.skip('repeated in the file');
       if (use === 'different') report.fail(line, taken(link, 'another link'));
+      if (use === 'new' && held.some((other) => other.code !== link.code && !other.generated))
+        report.tally('Codes that differ from one here only by case; each now answers only as written');
       return use === 'new';
     }
     return false;
@@ -139,7 +154,7 @@ export function createWriter(job: Job, capacity: number, secret: string) {
       results.forEach((result, at) => {
         const { line, link } = fresh[at]!;
         if (!(result instanceof Problem)) return report.created();
-        if (result.status >= 500) throw result;
+        if (result.status >= 500 || result.code === 'ERR_UNAUTHORIZED') throw result;
         const holder = result.members.holder as Link | undefined;
         if (holder && standsFor(holder, link, Date.now())) report.skip('here already');
         else report.fail(line, result, link.code);
