@@ -4,6 +4,7 @@ import { Server } from 'node:net';
 import { StartError } from '../platform/problem.ts';
 import type { Settings } from '../platform/settings.ts';
 import { MINUTE, SECOND } from '../platform/time.ts';
+import { acceptingFirst } from './accept-first.ts';
 
 const DRAIN_MS = 10 * SECOND;
 const IDLE_MS = 250;
@@ -19,10 +20,12 @@ export async function listen({ PORT, HOST }: Settings, app: RequestListener): Pr
     connectionsCheckingInterval: SECOND / 2,
     maxHeaderSize: 2 ** 14,
   };
-  const server = createServer(limits, (request, response) => {
+  const server = createServer(limits);
+  const serve = acceptingFirst(server, (request, response) => {
     if (closing) response.shouldKeepAlive = false;
     app(request, response);
   });
+  server.on('request', serve);
 
   await once(server.listen({ port: PORT, host: HOST, backlog: 4096 }), 'listening').catch(
     (error: NodeJS.ErrnoException) => {

@@ -120,7 +120,7 @@ const REFUSALS = {
     detail: /is read-only/,
   },
   'unable to save': {
-    async begin(server) {
+    begin: async (server) => {
       mkdirSync(join(server.dir, 'dump.rdb'));
       await server.command('CONFIG', 'SET', 'save', '3600 1');
       await server.command('BGSAVE');

@@ -1,6 +1,5 @@
-// 5,000 slow connections and a flood from a million addresses, against a service whose data is capped at 512 MB, while
+// 5,000 slow connections and a flood from a million addresses, against a service that must stay under 512 MB, while
 // another client times its visits and creates. Linux only. Usage: node test/faults/by-hand/siege.js
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -13,6 +12,7 @@ import { addressOf, megabytes, percentile } from './measures.js';
 
 const SLOW_CONNECTIONS = 5000;
 const ADDRESSES = 1_000_000;
+const CAP_MB = 512;
 const PIPELINED = 4;
 
 const head = (line, number, more = '') =>
@@ -22,18 +22,14 @@ const post = (number, length) =>
 
 /** Says nothing, or trickles its headers, a small body or the end of a large one. Comes back whenever it is cut off. */
 function beSlow(port, number) {
-  const opening = [
-    '',
-    head('GET /a', number, `X-Slow: ${'a'.repeat(8000)}`),
-    post(number, 5000),
-    post(number, 1e6) + ' '.repeat(200_000),
-  ][number % 4];
+  const small = ['', head('GET /a', number, `X-Slow: ${'a'.repeat(8000)}`), post(number, 5000)];
+  const opening = number % 20 === 0 ? post(number, 1e6) + ' '.repeat(400_000) : small[number % 3];
   const socket = connect(port, '127.0.0.1').resume();
   const trickle = opening && setInterval(() => socket.write(' '), 2000);
   socket.on('error', () => {}).write(opening);
   socket.on('close', () => {
     clearInterval(trickle);
-    setTimeout(beSlow, 100, port, number + SLOW_CONNECTIONS);
+    setTimeout(beSlow, opening.length > 1e5 ? 2000 : 100, port, number + SLOW_CONNECTIONS);
   });
 }
 
@@ -59,6 +55,7 @@ async function flood({ port, code }) {
       socket.write(times((owed = PIPELINED), next).join(''));
     }
   });
+  setInterval(() => console.log(`${number} addresses so far`), 10_000);
   await Promise.all(lanes);
   return statuses;
 }
@@ -71,12 +68,12 @@ async function besiege() {
 
 async function watch() {
   const app = await startShorthop({ LOG_LEVEL: 'warn', QUOTA_CREATE: '', QUOTA_API: '', QUOTA_REDIRECT: '' });
-  execFileSync('prlimit', [`--pid=${app.child.pid}`, `--data=${512 * 2 ** 20}`]);
   const { code } = await app.create();
   let flooded;
   const besieger = new Worker(new URL(import.meta.url), { workerData: { port: app.port, code } });
   void once(besieger, 'message').then(([statuses]) => (flooded = statuses));
 
+  /** @type {Record<string, Promise<{ result: string, ms: number }>[]>} */
   const probes = { 'visit, kept connection': [], 'visit, new connection': [], create: [] };
   const startedAt = Date.now();
   for (let number = 8e6; !flooded && Date.now() - startedAt < 600_000; number++) {
@@ -85,6 +82,7 @@ async function watch() {
     probe('visit, kept connection', () => app.visit(code, { from }));
     probe('visit, new connection', () => app.visit(code, { from, agent: false }));
     probe('create', () => app.post('', { body, from }));
+    if (megabytes(app.child.pid, 'VmHWM') > CAP_MB) throw new Error(`The service has passed ${CAP_MB} MB`);
     await sleep(50);
   }
 

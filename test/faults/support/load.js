@@ -28,7 +28,7 @@ export function startLoad(t, lanes, step) {
 
   return {
     stop,
-    advance(count) {
+    advance: (count) => {
       const goal = successes + count;
       return until(() => successes >= goal, 90);
     },
