@@ -13,8 +13,9 @@ import { supervise } from './supervisor.ts';
 import { provideRedis } from '../redis-source.ts';
 import { openStores } from '../stores.ts';
 
-/** Readies the database, once for all processes. Gives the link at which to make the first admin, if one is wanted. */
+/** Checks files and readies the database, once for all processes. Gives the link at which to make the first admin, if one is wanted. */
 async function prepare(settings: Settings, log: Log): Promise<string | undefined> {
+  if (settings.GEOIP_FILE) (await import('../../clicks/country.ts')).checkCountryFile(settings.GEOIP_FILE);
   const stores = await openStores(settings, log);
   try {
     await checkFormatVersion(stores.redis);
