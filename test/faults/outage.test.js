@@ -108,7 +108,14 @@ test('clicks past the bound of the buffer are counted as lost, and the rest once
 const configure = (name, value) => (server) => server.command('CONFIG', 'SET', name, value);
 
 const REFUSALS = {
-  full: { begin: configure('maxmemory', 1), end: configure('maxmemory', 0), detail: /is full/ },
+  full: {
+    begin: async (server) => {
+      await server.command('SETRANGE', 'ballast', 2 ** 24, 'x');
+      await server.command('CONFIG', 'SET', 'maxmemory', '10mb');
+    },
+    end: (server) => server.command('DEL', 'ballast'),
+    detail: /is full/,
+  },
   'a replica': {
     begin: async (server) => server.command('REPLICAOF', '127.0.0.1', await freePort()),
     end: (server) => server.command('REPLICAOF', 'NO', 'ONE'),

@@ -32,8 +32,8 @@ test('visits past the bound are refused, and the rest are served', async (t) => 
 test('a flood of sign-ins is refused past a short queue, and visits go on', async (t) => {
   const app = await startOn(t, await owned(t, startRedis()));
   const link = await app.create();
-  const body = { email: 'nobody@example.com', password: 'not the password' };
-  const tries = times(100, () => app.post('/account/login', { body }).then(outcome));
+  const bodyOf = (at) => ({ email: `nobody${at}@example.com`, password: 'not the password' });
+  const tries = times(100, (at) => app.post('/account/login', { body: bodyOf(at) }).then(outcome));
 
   t.is((await app.visit(link.code)).location, link.url);
   const counts = countsOf(await Promise.all(tries));

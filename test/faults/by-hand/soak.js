@@ -49,6 +49,6 @@ for (let minute = 1; minute <= MINUTES; minute++) {
     countsOf(statuses),
   );
 }
-console.log(`Growth from the third minute to the tenth: ${((medians.at(-1) / medians[2] - 1) * 100).toFixed(1)}%`);
+console.log(`Growth from the second minute to the tenth: ${((medians.at(-1) / medians[1] - 1) * 100).toFixed(1)}%`);
 console.log(app.child.output);
 process.exit();
