@@ -34,7 +34,7 @@ export interface Ban {
 export type Bans = ReturnType<typeof createBans>;
 
 /** The domain blocklist, and single URLs that an admin or the scanner condemned. */
-export function createBans(redis: Redis, writes: Redis) {
+export function createBans(redis: Redis) {
   /** For each URL, the listed domain that it is at or under. */
   async function listedAmong(urls: string[]): Promise<(string | undefined)[]> {
     const origins = urls.map(originOf);
@@ -67,11 +67,11 @@ export function createBans(redis: Redis, writes: Redis) {
     async addDomains(domains: string[]): Promise<number> {
       let added = 0;
       for (const part of chunks(domains, CHUNK))
-        added += await writes.send<number>('ZADD', DOMAINS, ...part.flatMap((domain) => [0, domain]));
+        added += await redis.send<number>('ZADD', DOMAINS, ...part.flatMap((domain) => [0, domain]));
       return added;
     },
 
-    removeDomain: async (domain: string) => (await writes.send<number>('ZREM', DOMAINS, domain)) === 1,
+    removeDomain: async (domain: string) => (await redis.send<number>('ZREM', DOMAINS, domain)) === 1,
     countDomains: () => redis.send<number>('ZCARD', DOMAINS),
 
     /** In alphabetical order, from those that start with `prefix`. */
@@ -87,8 +87,8 @@ export function createBans(redis: Redis, writes: Redis) {
       ),
 
     condemn: (fingerprints: string[], by: string) =>
-      writes.send('HSET', CONDEMNED, ...fingerprints.flatMap((fingerprint) => [fingerprint, by])),
-    pardon: (fingerprints: string[]) => writes.send<number>('HDEL', CONDEMNED, ...fingerprints),
+      redis.send('HSET', CONDEMNED, ...fingerprints.flatMap((fingerprint) => [fingerprint, by])),
+    pardon: (fingerprints: string[]) => redis.send<number>('HDEL', CONDEMNED, ...fingerprints),
 
     async *condemned(): AsyncGenerator<{ fingerprint: string; by: string }> {
       let cursor = '0';

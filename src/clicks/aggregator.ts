@@ -6,11 +6,11 @@ import { isProblem } from '../platform/problem.ts';
 import { DAY, SECOND } from '../platform/time.ts';
 import { parseClicks, timesIn, type Click } from './click.ts';
 import type { CountryFinder } from './country.ts';
-import { createGatherer, tallyOf, type Gathering } from './gather.ts';
+import { createGatherer, type Gathering } from './gather.ts';
 import { SALT_GRACE_MS } from './history.ts';
-import type { Round, StatsStore } from './store.ts';
+import type { Counted, Round, StatsStore } from './store.ts';
 import { PAGE_SIZE, STREAMS, type ClickStreams, type DeadLetter } from './streams.ts';
-import { dayOf, packTally } from './tally.ts';
+import { dayOf } from './tally.ts';
 
 const MAX_ROUND_BYTES = 2 ** 24;
 const MAX_ROUND_LINKS = 10_000;
@@ -26,7 +26,7 @@ interface Needs {
 }
 
 interface Reading extends Round {
-  links: Gathering;
+  gathering: Gathering;
   dead: DeadLetter[];
   bytes: number;
   tries: number;
@@ -36,7 +36,7 @@ interface Reading extends Round {
 /** Turns the click streams into stats, once a second, until `signal` aborts. Any number of workers can run it. */
 export async function aggregateClicks({ streams, stats, countryOf, log }: Needs, signal: AbortSignal): Promise<void> {
   const salts = new Map<number, { salt: string; expireAt: number }>();
-  const gather = createGatherer(countryOf, (day) => salts.get(day)!.salt);
+  const startGathering = createGatherer(countryOf, (day) => salts.get(day)!.salt);
 
   async function fetchSalts(text: string) {
     for (const day of new Set(timesIn(text).map(dayOf))) {
@@ -51,7 +51,7 @@ export async function aggregateClicks({ streams, stats, countryOf, log }: Needs,
     let fault: unknown;
     const unreadable = parseClicks(text, (click, time) => {
       try {
-        gather(round.links, click, time);
+        round.gathering.add(click, time);
       } catch (error) {
         if (round.tries + 1 < MAX_TRIES) throw error;
         failed.push(click);
@@ -69,7 +69,7 @@ export async function aggregateClicks({ streams, stats, countryOf, log }: Needs,
       stream,
       firstId: '',
       lastId: '',
-      links: new Map(),
+      gathering: startGathering(),
       dead: [],
       bytes: 0,
       tries: 0,
@@ -88,35 +88,23 @@ export async function aggregateClicks({ streams, stats, countryOf, log }: Needs,
       }
       // A round that is taken over must be read to its end, and may have held up newer entries.
       round.hasMore = page.entries.length === PAGE_SIZE || page.tries > 0;
-      const isFull = page.tries === 0 && (round.bytes > MAX_ROUND_BYTES || round.links.size > MAX_ROUND_LINKS);
+      const isFull =
+        page.tries === 0 && (round.bytes > MAX_ROUND_BYTES || round.gathering.links.size > MAX_ROUND_LINKS);
       if (page.entries.length < PAGE_SIZE || isFull) return round.firstId ? round : undefined;
     }
   }
 
-  /** Gives the links that are due a fold, and throws if the round has to be tried again. */
-  async function write(round: Reading): Promise<string[]> {
-    const due: string[] = [];
-    let fault: unknown;
-    for (const wave of chunks([...round.links], WAVE)) {
-      const writes = wave.map(async ([entry, days]) => {
-        try {
-          if (await stats.count(entry, round, days.map(tallyOf))) due.push(entry);
-        } catch (error) {
-          if (isProblem(error, 'ERR_STORE_UNAVAILABLE')) throw error;
-          fault = error;
-          const tallies = days.map(tallyOf);
-          const clicks = tallies.reduce((sum, tally) => sum + tally.clicks + tally.bots, 0);
-          round.dead.push({
-            clicks,
-            error: (error as Error).message,
-            text: JSON.stringify({ link: entry, tallies: tallies.map(packTally) }),
-          });
-        }
-      });
-      await Promise.all(writes);
+  /** Gives the links that are due a fold. On the last try, one that fails is singled out and set aside. */
+  async function write(round: Reading, counted: Counted[]): Promise<string[]> {
+    try {
+      return await stats.count(round, counted);
+    } catch (error) {
+      if (isProblem(error, 'ERR_STORE_UNAVAILABLE') || round.tries + 1 < MAX_TRIES) throw error;
+      if (counted.length > 1) return (await Promise.all(counted.map((one) => write(round, [one])))).flat();
+      const clicks = counted[0]!.tallies.reduce((sum, [, people, bots]) => sum + people + bots, 0);
+      round.dead.push({ clicks, error: (error as Error).message, text: JSON.stringify(counted[0]) });
+      return [];
     }
-    if (fault && round.tries + 1 < MAX_TRIES) throw fault;
-    return due;
   }
 
   async function work(stream: number): Promise<boolean> {
@@ -124,7 +112,15 @@ export async function aggregateClicks({ streams, stats, countryOf, log }: Needs,
       const token = nanoid(12);
       const round = await read(stream, token);
       if (!round) return false;
-      const due = await write(round);
+      const { links, talliesOf } = round.gathering;
+      const due: string[] = [];
+      for (const wave of chunks([...links.keys()], WAVE))
+        due.push(
+          ...(await write(
+            round,
+            wave.map((entry) => ({ entry, tallies: talliesOf(entry) })),
+          )),
+        );
       await streams.finish(stream, token, round.lastId, round.bytes, round.dead);
       if (round.dead.length > 0)
         log.warn({ letters: round.dead.length }, 'Clicks that could not be counted went to the dead letters');

@@ -16,12 +16,13 @@ export interface Click {
   referrerHost: string;
   /** Only for a link with rules. */
   destination: string;
-  userAgent: string;
+  /** The user agent, in shorthand. */
+  agent: string;
 }
 
 const MAX_AGENT_LENGTH = 512;
 const REFERRER_HOST = /^[a-z][a-z-]*:\/\/([\w.-]{1,253})(?::\d+)?(?:[/?#]|$)/i;
-const KINDS: Record<string, ClickKind | undefined> = { v: 'visit', m: 'machine', p: 'person' };
+const KINDS = new Map((['visit', 'machine', 'person'] as const).map((kind) => [kind.charCodeAt(0), kind]));
 
 export const referrerHostOf = ({ referer }: IncomingHttpHeaders): string =>
   (referer && REFERRER_HOST.exec(referer)?.[1]) || '';
@@ -30,8 +31,8 @@ export const userAgentOf = (headers: IncomingHttpHeaders): string =>
 
 export function formatClicks(clicks: Click[], time: number): string {
   const lines = [`@${time}`];
-  for (const { entry, kind, qr, network, referrerHost, destination, userAgent } of clicks) {
-    lines.push(`${entry}\t${kind[0]}${qr ? 'q' : ''}\t${network}\t${referrerHost}\t${destination}\t${userAgent}`);
+  for (const { entry, kind, qr, network, referrerHost, destination, agent } of clicks) {
+    lines.push(`${entry}\t${kind[0]}${qr ? 'q' : ''}\t${network}\t${referrerHost}\t${destination}\t${agent}`);
   }
   lines.push('');
   return lines.join('\n');
@@ -41,33 +42,35 @@ export function formatClicks(clicks: Click[], time: number): string {
 export function parseClicks(text: string, take: (click: Click, time: number) => void): string[] {
   const unreadable: string[] = [];
   let time = 0;
-  for (const line of text.split('\n')) {
-    if (line[0] === '@') time = timeOn(line);
-    else if (line) {
-      const click = time > 0 ? parseClick(line) : undefined;
+  for (let start = 0, end; start < text.length; start = end + 1) {
+    end = text.indexOf('\n', start);
+    if (end < 0) end = text.length;
+    if (text[start] === '@') time = timeOn(text.slice(start, end));
+    else if (end > start) {
+      const click = time > 0 ? parseClick(text, start, end) : undefined;
       if (click) take(click, time);
-      else unreadable.push(line);
+      else unreadable.push(text.slice(start, end));
     }
   }
   return unreadable;
 }
 
-function parseClick(line: string): Click | undefined {
-  const a = line.indexOf('\t');
-  const b = line.indexOf('\t', a + 1);
-  const c = line.indexOf('\t', b + 1);
-  const d = line.indexOf('\t', c + 1);
-  const e = line.indexOf('\t', d + 1);
-  const kind = KINDS[line[a + 1]!];
-  if (!kind || a < 1 || b < 0 || c < 0 || d < 0 || e < 0) return undefined;
+function parseClick(text: string, start: number, end: number): Click | undefined {
+  const a = text.indexOf('\t', start);
+  const b = text.indexOf('\t', a + 1);
+  const c = text.indexOf('\t', b + 1);
+  const d = text.indexOf('\t', c + 1);
+  const e = text.indexOf('\t', d + 1);
+  const kind = KINDS.get(text.charCodeAt(a + 1));
+  if (!kind || a <= start || b < 0 || c < 0 || d < 0 || e < 0 || e > end) return undefined;
   return {
-    entry: line.slice(0, a),
+    entry: text.slice(start, a),
     kind,
-    qr: line[a + 2] === 'q',
-    network: line.slice(b + 1, c),
-    referrerHost: line.slice(c + 1, d),
-    destination: line.slice(d + 1, e),
-    userAgent: line.slice(e + 1),
+    qr: text[a + 2] === 'q',
+    network: text.slice(b + 1, c),
+    referrerHost: text.slice(c + 1, d),
+    destination: text.slice(d + 1, e),
+    agent: text.slice(e + 1, end),
   };
 }
 

@@ -1,100 +1,172 @@
 import { hash } from 'node:crypto';
 import { isIP } from 'node:net';
-import { cachedByText, detached } from '../platform/text.ts';
+import { cachedByText } from '../platform/text.ts';
 import { DAY } from '../platform/time.ts';
-import { agentOf, UNKNOWN, type Agent } from './agent.ts';
+import { agentOf, UNKNOWN } from './agent.ts';
 import type { Click } from './click.ts';
 import type { CountryFinder } from './country.ts';
-import { bump, dayOf, emptyTally, QUARTER, VISITOR_HASH_BITS, type Tally } from './tally.ts';
+import { abbreviate, spellOut } from './shorthand.ts';
+import { capped, dayOf, QUARTER, sketchOf, VISITOR_HASH_BITS, type PackedTally, type Pairs } from './tally.ts';
 
-/** A person's click, holding nothing of the text that it came in. */
-interface Visitor {
-  agent: Agent;
-  country: string;
-  referrer: string;
-  hash: number;
-  quarter: number;
+// This runs for every click. A round keeps clicks as rows of shared labels, which the garbage collector has next to
+// nothing to do with, and a link's rows are counted on the labels themselves, with no map to build.
+
+const MAX_AGENT_NAME = 256;
+
+interface Label<Name = string> {
+  name: Name;
+  /** Zero, except while one link's rows are being counted. */
+  count: number;
 }
 
-/** One link's clicks of one day in a round. Far smaller than a tally, so that a round of many links stays light. */
-export interface Gathered {
+const labelsOf = () => cachedByText(5000, (name): Label => ({ name, count: 0 }));
+
+/** Counts labels, and gives the counts since it last did. */
+function createColumn<Name>() {
+  const seen: Label<Name>[] = [];
+  return {
+    add(label: Label<Name>) {
+      if (label.count++ === 0) seen.push(label);
+    },
+    drain(): Pairs<Name> {
+      const pairs: Pairs<Name> = [];
+      for (let label; (label = seen.pop()); label.count = 0) pairs.push(label.name, label.count);
+      return pairs;
+    },
+  };
+}
+
+/** One link's clicks of one day in a round. */
+interface Gathered {
   day: number;
   bots: number;
   qrScans: number;
   lastAt: number;
-  visitors: Visitor[];
-  destinations: Map<string, number> | undefined;
+  /** Its newest row, or -1. Each row names the one before. */
+  row: number;
+  otherDay: Gathered | undefined;
 }
 
-/** By the link's index entry: one day, or two around midnight. */
-export type Gathering = Map<string, Gathered[]>;
+export type Gathering = ReturnType<ReturnType<typeof createGatherer>>;
 
-function placeIn(gathering: Gathering, entry: string, day: number): Gathered {
-  const days = gathering.get(entry);
-  if (days) for (const gathered of days) if (gathered.day === day) return gathered;
-  const gathered = { day, bots: 0, qrScans: 0, lastAt: 0, visitors: [], destinations: undefined };
-  if (days) days.push(gathered);
-  else gathering.set(detached(entry), [gathered]);
-  return gathered;
-}
-
-/** Sorts clicks into people and machines. `saltOf` gives the secret of a UTC day, without which its hashes mean nothing. */
+/** Gives a function that opens a round. `saltOf` gives the secret of a UTC day, without which its hashes mean nothing. */
 export function createGatherer(countryOf: CountryFinder, saltOf: (day: number) => string) {
-  const referrerOf = cachedByText(5000, (host) => host.toLowerCase() || 'direct');
+  const [nameLabel, destinationLabel] = [labelsOf(), labelsOf()];
+  const quarterLabels = Array.from({ length: DAY / QUARTER }, (_, name) => ({ name, count: 0 }));
+  const [browserLabel, osLabel, deviceLabel, countryLabel] = [labelsOf(), labelsOf(), labelsOf(), labelsOf()];
+  const referrerOf = cachedByText(5000, (host): Label => ({ name: host.toLowerCase() || 'direct', count: 0 }));
   const networkOf = cachedByText(50_000, (network) => ({
     day: 0,
     hash: 0,
-    country: (isIP(network) && countryOf(network)) || UNKNOWN,
+    country: countryLabel((isIP(network) && countryOf(network)) || UNKNOWN),
   }));
-
-  return (gathering: Gathering, click: Click, time: number): void => {
-    const day = dayOf(time);
-    const gathered = placeIn(gathering, click.entry, day);
-    const agent = agentOf(click.userAgent);
-    if (click.kind === 'machine' || (click.kind === 'visit' && agent.isBot)) {
-      gathered.bots++;
-      return;
-    }
-
-    const network = networkOf(click.network);
-    if (network.day !== day) {
-      network.day = day;
-      network.hash = hash('sha256', saltOf(day) + click.network, 'buffer').readInt32LE();
-    }
-    gathered.visitors.push({
-      agent,
-      country: network.country,
-      referrer: referrerOf(click.referrerHost),
-      hash: Math.imul(network.hash ^ agent.hash, 0x9e3779b1) >>> (32 - VISITOR_HASH_BITS),
-      quarter: Math.floor((time - day * DAY) / QUARTER),
-    });
-    if (time > gathered.lastAt) gathered.lastAt = time;
-    if (click.qr) gathered.qrScans++;
-    if (click.destination) bump((gathered.destinations ??= new Map()), click.destination);
-  };
-}
-
-export function tallyOf({ day, bots, qrScans, lastAt, visitors, destinations }: Gathered): Tally {
-  const tally = emptyTally(day);
-  tally.clicks = visitors.length;
-  tally.bots = bots;
-  tally.qrScans = qrScans;
-  tally.lastAt = lastAt;
-  if (destinations) tally.destinations = destinations;
-
-  const agents = new Map<Agent, number>();
-  for (const visitor of visitors) {
-    bump(agents, visitor.agent);
-    bump(tally.quarters, visitor.quarter);
-    bump(tally.countries, visitor.country);
-    bump(tally.referrers, visitor.referrer);
-    tally.visitorHashes.add(visitor.hash);
-  }
-  agents.forEach((clicks, agent) => {
-    bump(tally.browsers, agent.browser, clicks);
-    bump(tally.os, agent.os, clicks);
-    bump(tally.devices, agent.device, clicks);
-    bump(tally.user_agents, agent.name, clicks);
+  const clientOf = cachedByText(5000, (shorthand) => {
+    const userAgent = spellOut(shorthand);
+    const { isBot, browser, os, device } = agentOf(userAgent);
+    return {
+      isBot,
+      hash: hash('sha256', userAgent, 'buffer').readInt32LE(),
+      name: nameLabel(abbreviate(userAgent.slice(0, MAX_AGENT_NAME)) || UNKNOWN),
+      browser: browserLabel(browser),
+      os: osLabel(os),
+      device: deviceLabel(device),
+    };
   });
-  return tally;
+
+  const quarters = createColumn<number>();
+  const [browsers, systems, devices, countries, referrers, agents, destinations] = Array.from(
+    { length: 7 },
+    createColumn<string>,
+  );
+
+  return () => {
+    const links = new Map<string, Gathered>();
+    const rows = {
+      before: [] as number[],
+      visitor: [] as number[],
+      quarter: [] as number[],
+      client: [] as ReturnType<typeof clientOf>[],
+      country: [] as Label[],
+      referrer: [] as Label[],
+    };
+    const ruled = new Map<number, Label>();
+
+    function placeOf(entry: string, day: number): Gathered {
+      const first = links.get(entry);
+      for (let gathered = first; gathered; gathered = gathered.otherDay) if (gathered.day === day) return gathered;
+      const gathered = { day, bots: 0, qrScans: 0, lastAt: 0, row: -1, otherDay: first };
+      links.set(entry, gathered);
+      return gathered;
+    }
+
+    function tallyOf({ day, bots, qrScans, lastAt, row: newest }: Gathered): PackedTally {
+      const visitors: number[] = [];
+      for (let row = newest; row >= 0; row = rows.before[row]!) {
+        const client = rows.client[row]!;
+        visitors.push(rows.visitor[row]!);
+        quarters.add(quarterLabels[rows.quarter[row]!]!);
+        browsers!.add(client.browser);
+        systems!.add(client.os);
+        devices!.add(client.device);
+        agents!.add(client.name);
+        countries!.add(rows.country[row]!);
+        referrers!.add(rows.referrer[row]!);
+        if (ruled.size > 0 && ruled.has(row)) destinations!.add(ruled.get(row)!);
+      }
+      return [
+        day,
+        visitors.length,
+        bots,
+        qrScans,
+        lastAt,
+        0,
+        sketchOf(visitors),
+        quarters.drain(),
+        capped('browsers', browsers!.drain()),
+        capped('os', systems!.drain()),
+        capped('devices', devices!.drain()),
+        capped('countries', countries!.drain()),
+        capped('referrers', referrers!.drain()),
+        capped('user_agents', agents!.drain()),
+        capped('destinations', destinations!.drain()),
+      ];
+    }
+
+    return {
+      /** By index entry. */
+      links,
+
+      add(click: Click, time: number): void {
+        const day = dayOf(time);
+        const client = clientOf(click.agent);
+        const gathered = placeOf(click.entry, day);
+        if (click.kind === 'machine' || (click.kind === 'visit' && client.isBot)) {
+          gathered.bots++;
+          return;
+        }
+
+        const network = networkOf(click.network);
+        if (network.day !== day) {
+          network.hash = hash('sha256', saltOf(day) + click.network, 'buffer').readInt32LE();
+          network.day = day;
+        }
+        gathered.row = rows.before.push(gathered.row) - 1;
+        rows.visitor.push(Math.imul(network.hash ^ client.hash, 0x9e3779b1) >>> (32 - VISITOR_HASH_BITS));
+        rows.quarter.push(Math.floor((time - day * DAY) / QUARTER));
+        rows.client.push(client);
+        rows.country.push(network.country);
+        rows.referrer.push(referrerOf(click.referrerHost));
+        if (click.destination) ruled.set(gathered.row, destinationLabel(click.destination));
+        if (click.qr) gathered.qrScans++;
+        if (time > gathered.lastAt) gathered.lastAt = time;
+      },
+
+      /** One tally, or two around midnight. */
+      talliesOf: (entry: string): PackedTally[] => {
+        const tallies = [];
+        for (let gathered = links.get(entry); gathered; gathered = gathered.otherDay) tallies.push(tallyOf(gathered));
+        return tallies;
+      },
+    };
+  };
 }

@@ -3,6 +3,7 @@ import { Problem } from '../platform/problem.ts';
 import { DAY, HOUR, isoTime } from '../platform/time.ts';
 import { firstKeptDay } from './history.ts';
 import type { StatsJson, StatsQuery } from './schemas.ts';
+import { spellOut } from './shorthand.ts';
 import type { StatsStore } from './store.ts';
 import {
   addBreakdowns,
@@ -76,7 +77,10 @@ export async function reportStats(
 
   const firstKept = firstKeptDay(now, retentionDays);
   const ranked = (name: Breakdown) =>
-    largest(whole[name], CAPS[name]).map(([label, count]) => ({ name: label, count }));
+    largest(whole[name], CAPS[name]).map(([label, count]) => ({
+      name: name === 'user_agents' ? spellOut(label) : label,
+      count,
+    }));
   return {
     total_clicks: sum(Object.values(history.days)) + (link.importedClicks ?? 0),
     imported_clicks: link.importedClicks ?? 0,

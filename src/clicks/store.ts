@@ -14,12 +14,13 @@ import {
   type Summary,
 } from './history.ts';
 import { STREAMS } from './streams.ts';
-import { closeVisitors, packTally, sumOfDay, type PackedTally, type Tally } from './tally.ts';
+import { closeVisitors, packTally, sumOfDay, type PackedTally } from './tally.ts';
 
 // A link's stats are a hash and a journal. Counting only appends a round's tallies to the journal, which is cheap however
 // much they hold; once it is long, it is folded into the hash, one field a day. Readers add the two.
 
-const FOLD_AT_BYTES = 2 ** 15;
+const FOLD_AT_BYTES = 2 ** 14;
+const TIME_DIGITS = 13;
 
 const countScript = loadScript(import.meta.url, 'count');
 const readScript = loadScript(import.meta.url, 'read');
@@ -30,6 +31,7 @@ const restoreScript = loadScript(import.meta.url, 'restore');
 const keyOf = (kind: 's' | 'j', entry: string) => attachmentKey(kind, slotOfEntry(entry), idOfEntry(entry));
 const keysOf = (entry: string) => [keyOf('s', entry), keyOf('j', entry)];
 const markField = (stream: number) => `m${stream}`;
+const markOf = (id: string) => id.slice(0, TIME_DIGITS) + id.slice(TIME_DIGITS + 1).padStart(6, '0');
 const dayField = (day: number) => `d${day}`;
 const fieldLines = (fields: [string, unknown][]) =>
   fields.map(([name, value]) => `${name} ${JSON.stringify(value) ?? ''}`).join('\n');
@@ -39,6 +41,11 @@ export interface Round {
   stream: number;
   firstId: string;
   lastId: string;
+}
+
+export interface Counted {
+  entry: string;
+  tallies: PackedTally[];
 }
 
 export interface History extends Lifetime {
@@ -123,7 +130,7 @@ export function createStatsStore(redis: Redis, retentionDays: number) {
 
   /** Null for a link that was never visited. */
   const readTotals = (links: Link[]) =>
-    redis.runMany<string | number | null>(
+    redis.runMany<string | null>(
       totalScript,
       links.map((link) => ({ keys: [keyOf('s', entryOf(link))], args: [] })),
     );
@@ -131,25 +138,24 @@ export function createStatsStore(redis: Redis, retentionDays: number) {
   return {
     history,
 
-    /** Adds a round's tallies to a link, once however often it is called. True if the link is now due a `fold`. */
-    async count(entry: string, { stream, firstId, lastId }: Round, tallies: Tally[]): Promise<boolean> {
-      let clicks = 0;
-      let lines = '';
-      for (const tally of tallies) {
-        clicks += tally.clicks;
-        lines += `${JSON.stringify(packTally(tally))}\n`;
-      }
-      const keys = [recordKey(slotOfEntry(entry)), keyOf('s', entry), keyOf('j', entry)];
-      return (
-        (await redis.run<number>(countScript, keys, [
-          idOfEntry(entry),
-          markField(stream),
-          firstId,
-          lastId,
-          clicks,
-          lines,
-        ])) > FOLD_AT_BYTES
-      );
+    /** Adds a round's tallies to their links, once however often it is called. Gives those that are now due a `fold`. */
+    async count({ stream, firstId, lastId }: Round, counted: Counted[]): Promise<string[]> {
+      const [field, first, last] = [markField(stream), markOf(firstId), markOf(lastId)];
+      const calls = counted.map(({ entry, tallies }) => {
+        const [slot, id] = [slotOfEntry(entry), idOfEntry(entry)];
+        let clicks = 0;
+        let lines = '';
+        for (const tally of tallies) {
+          clicks += tally[1];
+          lines += `${JSON.stringify(tally)}\n`;
+        }
+        return {
+          keys: [recordKey(slot), attachmentKey('s', slot, id), attachmentKey('j', slot, id)],
+          args: [id, field, first, last, clicks, lines],
+        };
+      });
+      const lengths = await redis.runMany<number>(countScript, calls);
+      return counted.filter((_, at) => lengths[at]! > FOLD_AT_BYTES).map(({ entry }) => entry);
     },
 
     fold,
@@ -166,7 +172,7 @@ export function createStatsStore(redis: Redis, retentionDays: number) {
     /** About when a link was last visited; 0 for never. A mark is a stream id, which starts with its time. */
     async lastVisitAt(link: Link): Promise<number> {
       const marks = await redis.send<(string | null)[]>('HMGET', keyOf('s', entryOf(link)), ...STREAMS.map(markField));
-      return Math.max(...marks.map((mark) => parseInt(mark ?? '0')));
+      return Math.max(...marks.map((mark) => Number(mark?.slice(0, TIME_DIGITS) ?? 0)));
     },
 
     /** Undefined for a link that was never visited. */

@@ -56,12 +56,12 @@ export const emptyTally = (day: number): Tally => ({
   destinations: new Map(),
 });
 
-export function bump<Key>(counts: Map<Key, number>, key: Key, by = 1): void {
+function bump<Key>(counts: Map<Key, number>, key: Key, by = 1): void {
   counts.set(key, (counts.get(key) ?? 0) + by);
 }
 
 /** Names and counts in turn. */
-type Pairs<Key> = (Key | number)[];
+export type Pairs<Key> = (Key | number)[];
 
 export type PackedTally = [
   day: number,
@@ -95,12 +95,25 @@ export function largest(counts: Map<string, number>, cap: number): [string, numb
   return rest > 0 ? [...named, [OTHER, rest]] : named;
 }
 
-function sketchOf(hashes: Set<number>): number[] {
-  return hashes.size <= SKETCH_SIZE ? [...hashes] : [...new Int32Array(hashes).sort().subarray(0, SKETCH_SIZE)];
+/** Under the cap, pairs stay as they are. */
+export function capped(name: Breakdown, pairs: Pairs<string>): Pairs<string> {
+  if (pairs.length <= 2 * CAPS[name]) return pairs;
+  const counts = new Map<string, number>();
+  addPairs(counts, pairs);
+  return pairsOf(largest(counts, CAPS[name]));
+}
+
+/** A short list may hold repeats, which adding up removes. */
+export function sketchOf(hashes: number[]): number[] {
+  if (hashes.length <= SKETCH_SIZE) return hashes;
+  const sketch: number[] = [];
+  for (const hash of new Int32Array(hashes).sort())
+    if (hash !== sketch.at(-1) && sketch.push(hash) === SKETCH_SIZE) break;
+  return sketch;
 }
 
 export function visitorsOf({ visitorHashes, pastVisitors, clicks }: Tally): number {
-  const sketch = sketchOf(visitorHashes);
+  const sketch = sketchOf([...visitorHashes]);
   const seen =
     sketch.length < SKETCH_SIZE ? sketch.length : ((SKETCH_SIZE - 1) * 2 ** VISITOR_HASH_BITS) / Math.max(...sketch);
   return Math.min(clicks, pastVisitors + Math.round(seen));
@@ -121,11 +134,10 @@ export function packTally(tally: Tally): PackedTally {
     qrScans,
     lastAt,
     pastVisitors,
-    sketchOf(visitorHashes),
+    sketchOf([...visitorHashes]),
     pairsOf(quarters),
   ];
-  for (const name of BREAKDOWNS)
-    packed.push(pairsOf(tally[name].size > CAPS[name] ? largest(tally[name], CAPS[name]) : tally[name]));
+  for (const name of BREAKDOWNS) packed.push(capped(name, pairsOf(tally[name])));
   return packed;
 }
 

@@ -30,8 +30,9 @@ export function createLinkStore(redis: Redis, writes: Redis) {
 
   const addIfEmpty = batched<Link, string | null>(
     async (links) => {
-      await indexes.add(links.flatMap(placingsOf));
-      return records.claimEmpty(links);
+      const indexing = indexes.add(links.flatMap(placingsOf));
+      if (!writes.keepsOrder) await indexing;
+      return (await Promise.all([records.claimEmpty(links), indexing]))[0];
     },
     { maxSize: 256 },
   );

@@ -8,16 +8,14 @@ const serializers = { err: (error: Error) => ({ type: error.name, message: error
 
 /** Lines leave in groups, as a write for each would cost a busy process a tenth of its time. */
 function groupedOutput(): DestinationStream {
-  const output = destination({ sync: false, minLength: 2 ** 13, maxLength: 2 ** 22 });
-  let timer: NodeJS.Timeout | undefined;
-  function flush() {
-    timer = undefined;
-    output.flush();
-  }
+  const output = destination({ sync: false, maxWrite: 2 ** 18, maxLength: 2 ** 22 });
+  const lines: string[] = [];
+  const flush = () => lines.length > 0 && output.write(lines.splice(0).join(''));
+  // Ahead of the library's own listener, which writes out what it holds.
+  process.prependListener('exit', flush);
   return {
     write(line) {
-      output.write(line);
-      timer ??= setTimeout(flush, 20).unref();
+      if (lines.push(line) === 1) setTimeout(flush, 25).unref();
     },
   };
 }

@@ -19,23 +19,15 @@ export type Quotas = ReturnType<typeof createQuotas>;
 export function createQuotas(store: QuotaStore, settings: Settings) {
   const inTurn = createTurns(MAX_GUESSES_WAITING);
 
-  /** Spends up to `amount`, refunds a negative one or reads with 0, and shows the result in any `ctx`. */
-  async function adjust(
-    ctx: Context | undefined,
-    allowance: Allowance | undefined,
-    amount: number,
-  ): Promise<Usage | undefined> {
+  function claim(allowance: Allowance | undefined, amount: number): Promise<Usage> | undefined {
     const rate = allowance && settings[allowance.quota];
-    if (!rate) return undefined;
-    const usage = await store.window({ name: `${allowance.quota} ${allowance.subject}`, rate, amount });
-    if (ctx && !ctx.headerSent) showUsage(ctx, usage);
-    return usage;
+    return rate ? store.window({ name: `${allowance.quota} ${allowance.subject}`, rate, amount }) : undefined;
   }
 
-  /** Spends one, or throws the 429. */
-  async function reserve(ctx: Context, allowance: Allowance | undefined): Promise<Usage | undefined> {
-    const usage = await adjust(undefined, allowance, 1);
-    if (usage) enforceUsage(ctx, allowance!.quota, usage);
+  /** Spends up to `amount`, refunds a negative one or reads with 0, and shows the result in any `ctx`. */
+  async function adjust(ctx: Context | undefined, allowance: Allowance | undefined, amount: number) {
+    const usage = await claim(allowance, amount);
+    if (ctx && usage) showUsage(ctx, usage);
     return usage;
   }
 
@@ -44,7 +36,8 @@ export function createQuotas(store: QuotaStore, settings: Settings) {
 
     /** Reserves one before `work`, so that parallel requests cannot overspend, and refunds it if `work` fails. */
     async spend<Result>(ctx: Context, allowance: Allowance | undefined, work: (usage?: Usage) => Promise<Result>) {
-      const usage = await reserve(ctx, allowance);
+      const usage = await claim(allowance, 1);
+      if (usage) enforceUsage(ctx, allowance!.quota, usage);
       try {
         return await work(usage);
       } catch (error) {
@@ -62,7 +55,8 @@ export function createQuotas(store: QuotaStore, settings: Settings) {
     guess(ctx: Context, target: string, isRight: () => Promise<boolean>): Promise<boolean> {
       const allowance: Allowance = { quota: 'QUOTA_LOGIN', subject: `${ctx.state.client.id} ${target}` };
       return inTurn(allowance.subject, async () => {
-        await reserve(ctx, allowance);
+        const usage = await claim(allowance, 1);
+        if (usage) enforceUsage(ctx, allowance.quota, usage);
         let wrong = false;
         try {
           wrong = !(await isRight());

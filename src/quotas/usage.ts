@@ -24,8 +24,7 @@ export const usageHeaders = ({ limit, remaining, resetAt }: Usage): string[] => 
 ];
 
 export function showUsage(ctx: Context, usage: Usage): void {
-  const headers = usageHeaders(usage);
-  for (let at = 0; at < headers.length; at += 2) ctx.res.setHeader(headers[at]!, headers[at + 1]!);
+  ctx.state.quotaHeaders = usageHeaders(usage);
 }
 
 const secondsToWait = ({ resetAt, retryAt = resetAt }: Usage) =>

@@ -3,8 +3,8 @@ import type { Client } from '../platform/http/client-address.ts';
 import type { Rate } from '../platform/settings.ts';
 import type { Usage } from './usage.ts';
 
-// A table of 131,072 clients in 4 MB that the garbage collector never walks. A client is in one of four neighbouring rows.
-const GROUP_BITS = 15;
+// A table of 65,536 clients in 2 MB that the garbage collector never walks. A client is in one of four neighbouring rows.
+const GROUP_BITS = 14;
 const [HIGH, LOW, USED, RESET_AT, ROW] = [0, 1, 2, 3, 4];
 const GROUP = 4 * ROW;
 

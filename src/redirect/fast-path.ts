@@ -31,9 +31,12 @@ interface Waiting extends Wanted {
   redirect: Redirect | undefined;
 }
 
-function answer({ response, visit: { usage } }: Waiting, { status, location }: Redirect): void {
-  const headers = ['Location', location, 'Cache-Control', 'no-store', 'Content-Length', '0'];
-  response.writeHead(status, usage ? headers.concat(usageHeaders(usage)) : headers).end();
+function answer({ response, visit: { request, usage } }: Waiting, { status, location }: Redirect): void {
+  const headers = usage ? usageHeaders(usage) : [];
+  headers.push('Location', location, 'Cache-Control', 'no-store', 'Content-Length', '0');
+  // HTTP/1.1 keeps a connection open without being told.
+  if (response.shouldKeepAlive && request.httpVersionMinor === 1) response.removeHeader('Connection');
+  response.writeHead(status, headers).end();
 }
 
 /**

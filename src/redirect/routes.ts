@@ -32,7 +32,6 @@ function sendRedirect(ctx: Context, { status, location }: Pick<Redirect, 'status
   ctx.body = null;
   ctx.status = ctx.method === 'POST' ? 303 : status;
   ctx.set('Location', location);
-  ctx.remove('Referrer-Policy');
 }
 
 /** Everything at `/:code` that the fast path does not answer: pages, gates, forms and inexact paths. */

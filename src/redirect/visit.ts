@@ -1,6 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { unescape } from 'node:querystring';
 import { referrerHostOf, userAgentOf, type Click, type ClickKind } from '../clicks/click.ts';
+import { abbreviate } from '../clicks/shorthand.ts';
 import { entryOf } from '../links/indexes.ts';
 import type { Link } from '../links/link.ts';
 import type { Client } from '../platform/http/client-address.ts';
@@ -49,6 +50,6 @@ export function clickOf({ request, qr, client }: Visit, link: Link, chosenUrl: s
     network: client.network,
     referrerHost: referrerHostOf(request.headers),
     destination: link.rules ? chosenUrl : '',
-    userAgent: userAgentOf(request.headers),
+    agent: abbreviate(userAgentOf(request.headers)),
   };
 }

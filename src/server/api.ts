@@ -48,17 +48,23 @@ export function createApi(stores: Stores, quotas: Quotas) {
   ].flatMap((declare) => declare(needs));
   const dispatch = createDispatcher(needs);
   const router = new Router<RequestState>({ sensitive: true });
+  // The router tries every pattern on each request, which a route with no parameter or query can skip.
+  const exactly = new Map<string, (ctx: Context) => Promise<void>>();
   for (const route of routes) {
-    const path = `/api/v1${route.path}`;
-    router.register(path, [route.method], (ctx) => {
-      ctx.state.route = `${route.method} ${path}`;
-      return dispatch(route, ctx, ctx.params);
-    });
+    const name = `${route.method} /api/v1${route.path}`;
+    const serve = (ctx: Context, params: Record<string, string> = {}) => {
+      ctx.state.route = name;
+      return dispatch(route, ctx, params);
+    };
+    router.register(`/api/v1${route.path}`, [route.method], (ctx) => serve(ctx, ctx.params));
+    if (!name.includes(':')) exactly.set(name, serve);
   }
   for (const [path, serve] of Object.entries(apiDocs(routes, settings.basePath))) router.get(path, serve);
 
   const routeRequest = router.routes();
   function respond(ctx: Context): Promise<unknown> {
+    const serve = exactly.get(`${ctx.req.method} ${ctx.req.url}`);
+    if (serve) return serve(ctx);
     const routed = ctx as RouterContext<RequestState>;
     return routeRequest(routed, () => {
       const allowed = routed.matched?.flatMap((layer) => layer.methods) ?? [];

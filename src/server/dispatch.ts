@@ -1,6 +1,7 @@
 import type { Domains } from '../links/domains.ts';
 import { readBody } from '../platform/http/body.ts';
 import { isCrossSite } from '../platform/http/origin.ts';
+import { sendJson } from '../platform/http/reply.ts';
 import type { Caller, Context, Route } from '../platform/http/route.ts';
 import { validate } from '../platform/http/validate.ts';
 import { Problem } from '../platform/problem.ts';
@@ -32,7 +33,6 @@ export function createDispatcher({ settings, authenticate, quotas, domains }: Ne
     if (route.sameSite && isCrossSite(ctx, settings.baseUrl))
       throw new Problem('ERR_FORBIDDEN', "This cannot be sent from another site's page.");
     const query = route.query && validate(route.query, queryOf(ctx), 'ERR_INVALID_QUERY');
-    ctx.state.takesFile = route.accepts === 'file';
     const body = route.body && validate(route.body, await readBody(ctx, route.accepts === 'form'));
     if (!domains.isFresh()) await domains.sync();
     if (caller.kind === 'account') await ctx.state.confirmCaller();
@@ -43,9 +43,7 @@ export function createDispatcher({ settings, authenticate, quotas, domains }: Ne
     try {
       ctx.status = route.status ?? 200;
       const reply = await route.handle({ ctx, caller, params, query, body });
-      if (reply === undefined) return;
-      ctx.set('Content-Type', 'application/json; charset=utf-8');
-      ctx.body = JSON.stringify(reply);
+      if (reply !== undefined) sendJson(ctx, reply);
     } finally {
       handling--;
     }

@@ -12,7 +12,7 @@ import type { Stores } from './stores.ts';
 /** What the API and the background jobs share, beyond the stores. */
 export function createFeatures(stores: Stores) {
   const { settings, log, redis, writes } = stores;
-  const bans = createBans(redis, writes);
+  const bans = createBans(writes);
   const scanStore = createScanStore(redis);
   const scanner = createScanner(scanStore, settings, log);
   const parts = { ...stores, bans, scanStore, scanner, reports: createReports(writes), audit: createAudit(writes) };

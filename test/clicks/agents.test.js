@@ -1,5 +1,7 @@
 import test from 'ava';
+import fc from 'fast-check';
 import { agentOf } from '../../dist/clicks/agent.js';
+import { abbreviate, spellOut } from '../../dist/clicks/shorthand.js';
 
 const IOS = 'Mozilla/5.0 (iPhone; CPU iPhone OS 18_5 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko)';
 const webView = (model) =>
@@ -68,4 +70,13 @@ test('crawlers, previews and scripts are not', (t) => {
     MACHINES.filter((userAgent) => !agentOf(userAgent).isBot),
     [],
   );
+});
+
+test('shorthand gives any user agent back as it was', (t) => {
+  const text = fc.array(fc.oneof(fc.string(), fc.constantFrom('~', '~b', ...PEOPLE))).map((parts) => parts.join(''));
+  fc.assert(
+    fc.property(text, (userAgent) => t.is(spellOut(abbreviate(userAgent)), userAgent)),
+    { seed: 4 },
+  );
+  t.true(abbreviate(WINDOWS).length < 12);
 });

@@ -1,6 +1,6 @@
 import test from 'ava';
 import { parseClicks } from '../../dist/clicks/click.js';
-import { emptyTally } from '../../dist/clicks/tally.js';
+import { emptyTally, packTally } from '../../dist/clicks/tally.js';
 import { entryOf } from '../../dist/links/indexes.js';
 import { inParallel, times, until } from '../support/processes.js';
 import { ADMIN, startShorthop } from '../support/shorthop.js';
@@ -29,7 +29,9 @@ test("a dead worker's round is taken over, and what it had counted is not counte
   const { entries } = await stores.streams.take(0, 'doomed');
   const round = { stream: 0, firstId: entries[0].id, lastId: entries[1].id };
   const tally = { ...emptyTally(Math.floor(Date.now() / 86_400_000)), clicks: 2 };
-  await stores.stats.count(entryOf(await stores.linkStore.find('', counted.code)), round, [tally]);
+  await stores.stats.count(round, [
+    { entry: entryOf(await stores.linkStore.find('', counted.code)), tallies: [packTally(tally)] },
+  ]);
   await feedClicks(stores, counted, [{}]);
 
   await app.another({ ROLES: 'worker' });
@@ -43,7 +45,7 @@ test('a batch that is sent again is appended once', async (t) => {
   await Promise.all(times(3, () => streams.append(batch, 2 ** 20)));
   const agents = [];
   for (const { text } of (await streams.take(0, 'reader')).entries)
-    parseClicks(text, (click) => agents.push(click.userAgent));
+    parseClicks(text, (click) => agents.push(click.agent));
   t.deepEqual(agents, ['agent']);
 });
 

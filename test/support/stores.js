@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatClicks } from '../../dist/clicks/click.js';
+import { abbreviate } from '../../dist/clicks/shorthand.js';
 import { entryOf } from '../../dist/links/indexes.js';
 import { createLog } from '../../dist/platform/log.js';
 import { parseSettings } from '../../dist/platform/settings.js';
@@ -27,11 +28,14 @@ export async function feedClicks({ streams, linkStore }, { code }, clicks, strea
     network: '192.0.2.0',
     referrerHost: '',
     destination: '',
-    userAgent: CHROME,
   };
   for (let at = 0; at < clicks.length; at += 500) {
     const part = clicks.slice(at, at + 500);
-    const text = part.map((click) => formatClicks([{ ...usual, ...click }], click.at ?? Date.now())).join('');
+    const text = part
+      .map((click) =>
+        formatClicks([{ ...usual, ...click, agent: abbreviate(click.userAgent ?? CHROME) }], click.at ?? Date.now()),
+      )
+      .join('');
     await streams.append({ stream, number: ++batches, text, clicks: part.length, dropped: 0 }, 2 ** 30);
   }
 }

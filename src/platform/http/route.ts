@@ -5,12 +5,13 @@ import type { Client } from './client-address.ts';
 export interface RequestState {
   requestId: string;
   client: Client;
+  /** Both are names and values in turn, and are added when the reply is sent. */
+  securityHeaders: string[];
+  quotaHeaders: string[];
   /** The pattern that matched, for logs and metrics, which never hold a path. */
   route: string;
-  /** Lifts the time limit on the body, for routes that take a file. */
-  takesFile?: boolean;
   /** A browser that is refused gets a page in place of JSON. */
-  showsPages?: boolean;
+  showsPages: boolean;
   /** For work that has waited: fails if the request's credential has been revoked, or its role changed, in the meantime. */
   confirmCaller: () => Promise<void> | undefined;
 }

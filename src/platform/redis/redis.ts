@@ -9,6 +9,8 @@ export type Argument = string | number;
 
 /** What stores use. A call that Redis cannot serve for now rejects with ERR_STORE_UNAVAILABLE, and may still have run. */
 export interface Redis {
+  /** Whether commands run in the order in which they were sent, whatever their keys. Not so on Cluster. */
+  keepsOrder: boolean;
   /** A command whose first argument is its key. */
   send<Reply = unknown>(command: string, key: string, ...args: Argument[]): Promise<Reply>;
   /** A command with no key, to any one master. */
@@ -81,6 +83,7 @@ export function createRedis(connection: Connection): Redis {
   }
 
   return {
+    keepsOrder: !connection.sharded,
     send: (command, key, ...args) => send(key, [command, key, ...args.map(String)]),
     ask: (...command) => send(undefined, command),
     async getMany(keys) {

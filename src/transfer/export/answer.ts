@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { Link } from '../../links/link.ts';
+import { addStandingHeaders } from '../../platform/http/reply.ts';
 import type { AccountCaller, Context } from '../../platform/http/route.ts';
 import { isoTime } from '../../platform/time.ts';
 import type { Needs } from '../needs.ts';
@@ -26,6 +27,7 @@ export async function answerExport(needs: Needs, ctx: Context, caller: AccountCa
   const name = query.scope === 'instance' ? 'instance' : 'links';
   ctx.attachment(`shorthop-${name}-${isoTime(Date.now()).slice(0, 10)}.${query.format}`);
   ctx.set('Content-Type', TYPES[query.format]);
+  addStandingHeaders(ctx);
   ctx.respond = false;
   if (ctx.method === 'HEAD') return void ctx.res.end();
   // A failure breaks the connection, so that no client takes part of a file for the whole.

@@ -1,6 +1,7 @@
 import { creationAllowance } from '../../links/access.ts';
 import { streamBody } from '../../platform/http/body.ts';
 import { problemJson } from '../../platform/http/problem-response.ts';
+import { addStandingHeaders } from '../../platform/http/reply.ts';
 import { isAdmin, type AccountCaller, type Context } from '../../platform/http/route.ts';
 import { Problem } from '../../platform/problem.ts';
 import type { Spend } from '../each.ts';
@@ -76,6 +77,7 @@ async function prepare(
 }
 
 async function streamProgress({ log }: Needs, ctx: Context, run: Run): Promise<void> {
+  addStandingHeaders(ctx);
   ctx.respond = false;
   ctx.res.writeHead(200, { 'Content-Type': NDJSON, 'X-Accel-Buffering': 'no' });
   const send = (line: ImportLine) => ctx.res.write(`${JSON.stringify(line)}\n`);
