@@ -76,8 +76,9 @@ export async function reportStats(
   }
 
   const firstKept = firstKeptDay(now, retentionDays);
+  // Equal counts come in order of name, so that an answer does not change when the journal is folded.
   const ranked = (name: Breakdown) =>
-    largest(whole[name], CAPS[name]).map(([label, count]) => ({
+    largest(new Map([...whole[name]].sort(([a], [b]) => (a < b ? 1 : -1))), CAPS[name]).map(([label, count]) => ({
       name: name === 'user_agents' ? spellOut(label) : label,
       count,
     }));

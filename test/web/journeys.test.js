@@ -149,7 +149,7 @@ test.serial('a link is made with every option, and saving it untouched changes n
     await page.getByRole('checkbox', { name: label }).check();
   await page.getByText('Targeting and A/B splits').click();
   await page.button('Create link').click();
-  t.is(await page.errorOf('Countries'), 'Give a two-letter country code such as DE.');
+  t.is(await page.errorOf('Countries'), 'Give an ISO 3166 country code such as DE or GB.');
   await page.field('Countries').fill('de, at');
   await page.confirm('Create link');
 
