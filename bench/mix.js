@@ -40,7 +40,7 @@ export async function mix({ app, codes, token }) {
 
   function sendWhatIsDue() {
     while (sent < total && idle.length > 0 && start + (sent * 1000) / RATE <= performance.now()) {
-      const lane = idle.pop();
+      const lane = idle.shift();
       lane.dueAt = start + (sent * 1000) / RATE;
       lane.socket.write(requestText(sent++));
     }
