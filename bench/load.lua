@@ -13,7 +13,7 @@ function init(args)
   local codes, random = {}, math.random
   for code in io.lines(args[2]) do codes[#codes + 1] = code end
   for n = 1, 100000 do
-    local rank = mode == 'hot' and math.floor(#codes ^ random()) or random(#codes)
+    local rank = mode == 'hot' and math.floor((#codes) ^ random()) or random(#codes)
     prepared[n] = wrk.format('GET', '/' .. codes[rank], {
       ['User-Agent'] = AGENTS[random(#AGENTS)]:format(random(130, 145)),
       ['Accept'] = 'text/html',

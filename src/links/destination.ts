@@ -1,12 +1,14 @@
 import { unescape } from 'node:querystring';
 import isFqdnModule from 'validator/lib/isFQDN.js';
 import { Problem, type ProblemCode } from '../platform/problem.ts';
+import { cachedByText } from '../platform/text.ts';
 import { hostOf, isAddress, isPrivateHost, isShortener } from './hosts.ts';
 import { isLookAlike } from './look-alike.ts';
 
 const isFqdn = isFqdnModule.default;
 
 export const MAX_URL_LENGTH = 8192;
+const MAX_HOST_LENGTH = 253;
 
 // `example.com:8080/x` starts like a scheme, and is a host and port.
 const HAS_SCHEME = /^(?:https?:|[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$)))/i;
@@ -23,8 +25,16 @@ export interface DestinationPolicy {
 
 export function isHostName(host: string): boolean {
   // A hyphen at the edge of a label is against the RFC, but such hosts exist and browsers open them.
-  return host.length <= 253 && isFqdn(host.replaceAll('-', '_'), HOST_NAME);
+  return host.length <= MAX_HOST_LENGTH && isFqdn(host.replaceAll('-', '_'), HOST_NAME);
 }
+
+// Most links in a bulk request or a file share a few hosts.
+const verdictOn = cachedByText(1000, (host) => ({
+  isMalformed: !isAddress(host) && !isHostName(host),
+  isPrivate: isPrivateHost(host),
+  isShortener: isShortener(host),
+  isLookAlike: isLookAlike(host),
+}));
 
 function isShorthop(url: URL, host: string, policy: DestinationPolicy): boolean {
   if (!policy.isOwnHost(url.port ? `${host}:${url.port}` : host)) return false;
@@ -54,16 +64,19 @@ export function checkDestination(typed: string, policy: DestinationPolicy, field
     throw refusal('ERR_URL_HAS_CREDENTIALS', 'Remove the user name and password from the URL.');
 
   const host = hostOf(url);
-  if (!isAddress(host) && !isHostName(host)) throw malformed();
+  if (host.length > MAX_HOST_LENGTH) throw malformed();
+  const verdict = verdictOn(host);
+  if (verdict.isMalformed) throw malformed();
   // A bare word or number parses as a host or an address, and is far more often a slip.
   if (!hasScheme && !/^[^/?#]*[.。[]|^\/\/|^localhost\b/i.test(text)) throw malformed();
   if (isShorthop(url, host, policy))
     throw refusal('ERR_URL_SELF_REF', 'This URL is on this shortener. Give the final destination.');
-  if (!policy.allowPrivate && isPrivateHost(host)) {
+  if (!policy.allowPrivate && verdict.isPrivate) {
     throw refusal('ERR_URL_PRIVATE_IP', 'This host is private or local. Give a public address.');
   }
-  if (isShortener(host)) throw refusal('ERR_URL_BLOCKED', `${host} is another shortener. Give the final destination.`);
-  if (isLookAlike(host))
+  if (verdict.isShortener)
+    throw refusal('ERR_URL_BLOCKED', `${host} is another shortener. Give the final destination.`);
+  if (verdict.isLookAlike)
     throw refusal('ERR_URL_HOMOGRAPH', 'This host name has letters that imitate another script. Check its spelling.');
   return url.href;
 }

@@ -3,7 +3,7 @@ import type { Call, Redis } from '../platform/redis/redis.ts';
 import { loadScript } from '../platform/redis/script.ts';
 import { digest } from '../platform/secrets.ts';
 import { slotOfLink } from './code.ts';
-import { ID_LENGTH, serialOf, type Link } from './link.ts';
+import { ID_LENGTH, type Link } from './link.ts';
 
 /** Which links to walk: all of them, a domain's, an owner's, or an owner's with one tag. */
 export interface Scope {
@@ -35,9 +35,9 @@ export const entryOf = (link: Link): string => link.id + slotOfLink(link);
 export const idOfEntry = (entry: string): string => entry.slice(0, ID_LENGTH);
 export const slotOfEntry = (entry: string): string => entry.slice(ID_LENGTH);
 
-// Links made together share a shard, so one write takes them all; over time every shard gets its part.
+// By the id's last digit but one: links made together share a shard and a write, and in time every shard gets its part.
 export const placingOf = (scope: Scope, entry: string): Placing => ({
-  key: keyOf(nameOf(scope), serialOf(entry) >> 6),
+  key: keyOf(nameOf(scope), entry.charCodeAt(ID_LENGTH - 2)),
   entry,
 });
 

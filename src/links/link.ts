@@ -69,15 +69,16 @@ export const ID_LENGTH = TIME_DIGITS + SERIAL_DIGITS;
 export const LINK_ID = new RegExp(`^[0-9a-z]{${ID_LENGTH}}$`);
 
 let serial = randomInt(SERIALS);
+let last = { at: NaN, digits: '' };
 
 /** The creation time, then a serial that keeps the order of links made in one millisecond. */
 export function newLinkId(createdAt: number): string {
   serial = (serial + 1) % SERIALS;
-  return createdAt.toString(36).padStart(TIME_DIGITS, '0') + serial.toString(36).padStart(SERIAL_DIGITS, '0');
+  if (createdAt !== last.at) last = { at: createdAt, digits: createdAt.toString(36).padStart(TIME_DIGITS, '0') };
+  return last.digits + serial.toString(36).padStart(SERIAL_DIGITS, '0');
 }
 
 export const createdAtOf = (id: string): number => parseInt(id.slice(0, TIME_DIGITS), 36);
-export const serialOf = (id: string): number => parseInt(id.slice(TIME_DIGITS, ID_LENGTH), 36);
 
 export function statusOf(link: Link, now: number): Status {
   if (link.block) return 'blocked';

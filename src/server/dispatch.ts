@@ -43,7 +43,7 @@ export function createDispatcher({ settings, authenticate, quotas, domains }: Ne
     try {
       ctx.status = route.status ?? 200;
       const reply = await route.handle({ ctx, caller, params, query, body });
-      if (reply !== undefined) sendJson(ctx, reply);
+      if (reply !== undefined) sendJson(ctx, JSON.stringify(reply));
     } finally {
       handling--;
     }

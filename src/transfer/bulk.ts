@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { creationAllowance, refuseIfBlocked } from '../links/access.ts';
 import { linkJson } from '../links/link-json.ts';
 import { createdAtOf, type Link } from '../links/link.ts';
@@ -5,6 +6,7 @@ import type { Draft } from '../links/links.ts';
 import { createBody, MAX_TAGS, type CreateBody, type LinkJson } from '../links/schemas.ts';
 import { chunks } from '../platform/batch.ts';
 import { problemJson } from '../platform/http/problem-response.ts';
+import { sendJson } from '../platform/http/reply.ts';
 import type { AccountCaller, Context } from '../platform/http/route.ts';
 import { validate } from '../platform/http/validate.ts';
 import { Problem } from '../platform/problem.ts';
@@ -18,19 +20,20 @@ interface Wanted {
   draft: Draft;
 }
 
-const replyWith = (results: (LinkJson | Problem)[]): BulkJson => ({
-  items: results.map((result) => (result instanceof Problem ? problemJson(result) : result)),
-});
+const itemOf = (result: LinkJson | Problem) => (result instanceof Problem ? problemJson(result) : result);
 
 export async function createEach(
   { links, domains, quotas }: Needs,
   ctx: Context,
   caller: AccountCaller,
   bodies: unknown[],
-): Promise<BulkJson> {
+): Promise<void> {
   const spend = (amount: number) => quotas.adjust(ctx, creationAllowance(ctx, caller), amount);
-  const results: (LinkJson | Problem)[] = [];
+  // As text, an item is one object for the garbage collector to move while the rest are made, not a dozen.
+  const items: string[] = [];
+  const note = (at: number, result: LinkJson | Problem) => (items[at] = JSON.stringify(itemOf(result)));
   const waiting: Wanted[] = [];
+  const saving: Promise<void>[] = [];
 
   async function save({ draft, body }: Wanted): Promise<LinkJson> {
     const { link } = await links.save(draft, {
@@ -41,9 +44,18 @@ export async function createEach(
     return linkJson(link, domains, 0, createdAtOf(link.id));
   }
 
-  async function saveWaiting() {
+  /** Starts on those that wait, and returns once no more than `ahead` waves are under way. */
+  async function saveWaiting(ahead = 0) {
     const wave = waiting.splice(0);
-    (await createWithinQuota(spend, wave, save)).forEach((result, place) => (results[wave[place]!.at] = result));
+    const saved = createWithinQuota(spend, wave, save).then((results) =>
+      results.forEach((result, place) => note(wave[place]!.at, result)),
+    );
+    // It is awaited later, and may fail before then.
+    saved.catch(() => {});
+    saving.push(saved);
+    // Sends the wave off, so that Redis works on it while the next is checked.
+    await nextTurn().then(() => nextTurn());
+    while (saving.length > ahead) await saving.shift();
   }
 
   for (const [at, given] of bodies.entries()) {
@@ -52,20 +64,22 @@ export async function createEach(
       return { at, body, draft: links.draft(body, caller) };
     });
     if (wanted instanceof Problem) {
-      results[at] = wanted;
+      note(at, wanted);
       continue;
     }
     // The link to reuse may be an earlier one of this request.
     if (wanted.body.reuse) await saveWaiting();
     const reused = wanted.body.reuse && (await links.findReusable(wanted.draft, wanted.body));
-    if (reused) results[at] = await links.presentOne(reused);
+    if (reused) note(at, await links.presentOne(reused));
     else waiting.push(wanted);
     // Hashes queue with those of sign-ins, so a request keeps to one at a time.
-    if (wanted.body.password || waiting.length === BATCH_SIZE) await saveWaiting();
-    if (ctx.res.closed) return replyWith([]);
+    if (wanted.body.password) await saveWaiting();
+    // A quota is spent in the request's order.
+    else if (waiting.length === BATCH_SIZE) await saveWaiting(caller.trusted ? 3 : 0);
+    if (ctx.res.closed) return;
   }
   await saveWaiting();
-  return replyWith(results);
+  sendJson(ctx, `{"items":[${items.join(',')}]}`);
 }
 
 export async function changeEach(
@@ -82,7 +96,7 @@ export async function changeEach(
   const results: (LinkJson | Problem)[] = [];
   for (const wave of chunks(names, BATCH_SIZE))
     results.push(...(await Promise.all(wave.map((name) => changeOne(name).catch(asResult)))));
-  return replyWith(results);
+  return { items: results.map(itemOf) };
 }
 
 export function retagged(

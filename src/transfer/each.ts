@@ -2,7 +2,7 @@ import { Problem } from '../platform/problem.ts';
 import { quotaProblem, type Usage } from '../quotas/usage.ts';
 
 /** Links worked on together. More hold visits up, and outlive the young heap, which costs more than the batching saves. */
-export const BATCH_SIZE = 250;
+export const BATCH_SIZE = 125;
 
 /** Turns a refusal into one item's result. Any other error is a fault, and fails the request. */
 export function asResult(error: unknown): Problem {

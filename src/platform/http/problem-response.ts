@@ -47,7 +47,11 @@ export function sendProblem(ctx: Context, problem: Problem, asPage = false): voi
     return sendPage(ctx, status, PAGE_TITLES[code] ?? 'That did not work', content);
   }
   ctx.status = status;
-  sendJson(ctx, { ...problemJson(problem), request_id: ctx.state.requestId }, 'application/problem+json');
+  sendJson(
+    ctx,
+    JSON.stringify({ ...problemJson(problem), request_id: ctx.state.requestId }),
+    'application/problem+json',
+  );
 }
 
 /** Answers at once and hangs up, on a request whose body is still arriving. */
