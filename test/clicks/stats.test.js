@@ -27,9 +27,10 @@ test('people are broken down, machines only counted, and no address or referring
   ])
     t.is(reply.status, 302);
 
-  const stats = await app.stats(link, undefined, ({ bot_clicks }) => bot_clicks === 3);
+  const stats = await app.stats(link, undefined, ({ bot_clicks, total_clicks }) => bot_clicks + total_clicks >= 7);
   t.like(stats, {
     total_clicks: 4,
+    bot_clicks: 3,
     range_clicks: 4,
     breakdown_range: { tz: 'UTC', clicks: 4 },
     unique_visitors: { estimate: true },

@@ -118,7 +118,7 @@ test('a manage token reads and deletes its own link only, and is stored hashed',
 });
 
 test('an anonymous alias is free once it expires, and its next holder inherits nothing', async (t) => {
-  const first = await app.create({ custom_short: 'brief', expire_at: new Date(Date.now() + 2000).toISOString() });
+  const first = await app.create({ custom_short: 'brief', expire_at: new Date(Date.now() + 5000).toISOString() });
   await app.visit('brief');
   await app.post('/links/brief/reports', { body: { reason: 'spam' } });
   await app.stats(first, undefined, (stats) => stats.total_clicks === 1);

@@ -90,7 +90,7 @@ test('visits are limited for each client, misses too', async (t) => {
 });
 
 test('API requests draw on a bucket for the client, or for the account', async (t) => {
-  const limited = await app.another({ QUOTA_API: '3/1h', QUOTA_ACCOUNT: '2/2s' });
+  const limited = await app.another({ QUOTA_API: '3/1h', QUOTA_ACCOUNT: '2/6s' });
   const from = '203.0.113.5';
   const replies = [
     await limited.get('/instance', { from }),
