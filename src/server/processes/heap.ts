@@ -6,12 +6,13 @@ import { setFlagsFromString } from 'node:v8';
  */
 export function tuneHeap(): () => void {
   // V8 lets the heap grow to four times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=100');
+  setFlagsFromString('--heap-growing-percent=30');
   // After one long request, such as an import, it would put every request's objects straight into the old generation.
   setFlagsFromString('--no-allocation-site-pretenuring');
   // Little survives a request, so waking other threads to help collect costs more than they save.
   setFlagsFromString('--no-parallel-scavenge');
   // Loading modules looks like heavy work and would grow the young generation to 32 MB, which only real load should.
   setFlagsFromString('--semi-space-growth-factor=1');
-  return () => setFlagsFromString('--semi-space-growth-factor=2');
+  // Under load it then reaches its full size at once, not in steps over the first hour.
+  return () => setFlagsFromString('--semi-space-growth-factor=8');
 }
