@@ -22,7 +22,7 @@ interface Copy {
  */
 export function createCopies(linkStore: LinkStore) {
   const copies = new LRUCache<string, Copy>({
-    max: 20_000,
+    max: 10_000,
     maxSize: 2 ** 23,
     sizeCalculation: (copy) => copy.record.length,
   });

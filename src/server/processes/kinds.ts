@@ -32,7 +32,7 @@ export const BACKGROUND_THREAD: ChildKind = {
   graceMs: 5 * SECOND,
   spawn() {
     // A quarter of the default, which counts clicks nearly as fast in 20 MB less.
-    const resourceLimits = { maxYoungGenerationSizeMb: 12 };
+    const resourceLimits = { maxYoungGenerationSizeMb: 24 };
     const thread = new Worker(new URL('background-thread.js', import.meta.url), { resourceLimits });
     return { events: thread, post: (message) => thread.postMessage(message), kill: () => void thread.terminate() };
   },
