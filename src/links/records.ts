@@ -9,6 +9,7 @@ import { hasFreedCode, noSuchLink, purgeAtOf, type Link } from './link.ts';
 import { pack, packLink, unpack } from './record.ts';
 
 const claimScript = loadScript(import.meta.url, 'claim');
+const claimAllScript = loadScript(import.meta.url, 'claim-all');
 const swapScript = loadScript(import.meta.url, 'swap');
 
 /** Keys that other features keep beside a link: stats, their journal, and reports. They live as long as it does. */
@@ -134,11 +135,15 @@ export function createRecords(redis: Redis, writes: Redis) {
     },
 
     /** Stores each link whose slot is empty, and gives the record that is in the way of each other one. */
-    claimEmpty(links: Link[]): Promise<(string | null)[]> {
-      const calls = links.map((link) => ({
-        keys: [recordKey(slotOfLink(link))],
-        args: [packLink(link), ttlOf([link])],
-      }));
+    async claimEmpty(links: Link[]): Promise<(string | null)[]> {
+      const keys = links.map((link) => recordKey(slotOfLink(link)));
+      const values = links.map(packLink);
+      // Most batches of a bulk request or an import go in whole, with one command for Redis in place of hundreds.
+      if (writes.keepsOrder && links.every((link) => ttlOf([link]) === 0) && new Set(keys).size === keys.length) {
+        const [isStored] = await writes.runMany<number>(claimAllScript, [{ keys, args: values }]);
+        if (isStored) return links.map(() => null);
+      }
+      const calls = links.map((link, at) => ({ keys: [keys[at]!], args: [values[at]!, ttlOf([link])] }));
       return writes.runMany(claimScript, calls);
     },
 

@@ -1,3 +1,4 @@
+import { problemJson } from '../platform/http/problem-response.ts';
 import { Problem } from '../platform/problem.ts';
 import { quotaProblem, type Usage } from '../quotas/usage.ts';
 
@@ -9,6 +10,8 @@ export function asResult(error: unknown): Problem {
   if (error instanceof Problem) return error;
   throw error;
 }
+
+export const itemOf = <Result>(result: Result | Problem) => (result instanceof Problem ? problemJson(result) : result);
 
 export function attempt<Result>(work: () => Result): Result | Problem {
   try {

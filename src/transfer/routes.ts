@@ -1,7 +1,8 @@
 import { requireBaseUrl } from '../links/access.ts';
 import { isAdmin, route, type Route } from '../platform/http/route.ts';
 import { Problem } from '../platform/problem.ts';
-import { changeEach, createEach, retagged } from './bulk.ts';
+import { changeEach, retagged } from './bulk-change.ts';
+import { createBulkCreator } from './bulk-create.ts';
 import type { Needs } from './needs.ts';
 import { createPlaces } from './places.ts';
 import {
@@ -18,6 +19,7 @@ import {
 /** Import and export are loaded at their first use, as most processes never see one. */
 export function transferRoutes(needs: Needs): Route[] {
   const { settings, links, linkStore } = needs;
+  const createEach = createBulkCreator(needs);
   const takePlace = createPlaces();
   const bulk = { method: 'POST', access: 'account', response: bulkSchema } as const;
 
@@ -29,7 +31,7 @@ export function transferRoutes(needs: Needs): Route[] {
       body: bulkCreateBody,
       handle({ ctx, caller, body }) {
         requireBaseUrl(ctx, settings);
-        return createEach(needs, ctx, caller, body.links);
+        return createEach(ctx, caller, body.links);
       },
     }),
     route({

@@ -80,3 +80,20 @@ test('tags are added and removed, up to the limit and not on a blocked link', as
   t.deepEqual(items[0].tags, ['kept', 'new']);
   t.deepEqual(codesIn((await app.get('/links?tag=new', { token })).json.items), ['t1']);
 });
+
+test('a code that is held, or asked for twice, costs no other item of its batch', async (t) => {
+  const named = (...codes) => ({ links: codes.map((custom_short, at) => ({ url: `${url}${at}`, custom_short })) });
+  t.deepEqual(codesIn(await bulk('', named('twice', 'once', 'twice'))), ['twice', 'once', 'ERR_ALIAS_TAKEN']);
+  t.deepEqual(codesIn(await bulk('', named('once', 'after'))), ['ERR_ALIAS_TAKEN', 'after']);
+  for (const [code, at] of Object.entries({ twice: 0, once: 1, after: 1 }))
+    t.is((await app.visit(code)).location, `${url}${at}`);
+});
+
+test('requests at once keep their own order, with refusals in every wave', async (t) => {
+  const urlsOf = (request) => times(400, (at) => (at % 7 ? `${url}${request}/${at}` : undefined));
+  const replies = await Promise.all(times(6, (n) => bulk('', { links: urlsOf(n).map((given) => ({ url: given })) })));
+  t.deepEqual(
+    replies.map((items) => items.map((item) => item.url)),
+    times(6, urlsOf),
+  );
+});

@@ -24,7 +24,7 @@ export function addStandingHeaders(ctx: Context): void {
 }
 
 /** Answers at once. Node writes headers that come in one list at half the cost of those set one by one. */
-export function sendJson(ctx: Context, text: string, type = 'application/json; charset=utf-8'): void {
+export function sendJson(ctx: Context, text: string | Buffer, type = 'application/json; charset=utf-8'): void {
   const headers = standingHeaders(ctx);
   headers.push('Content-Type', type, 'Content-Length', `${Buffer.byteLength(text)}`);
   ctx.respond = false;
