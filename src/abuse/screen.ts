@@ -4,6 +4,7 @@ import { Problem } from '../platform/problem.ts';
 import { fingerprintOf, type Ban, type Bans } from './bans.ts';
 import type { ScanStore } from './scan-store.ts';
 import type { Scanner } from './scanner.ts';
+import type { Sweeps } from './sweeps.ts';
 import type { Finding } from './virustotal.ts';
 
 function maliciousProblem({ engines, reportUrl }: Finding): Problem {
@@ -28,7 +29,7 @@ function refuse({ domain, condemnedBy }: Ban): void {
   throw new Problem('ERR_URL_BLOCKED', 'An admin has blocked this destination.', { field: 'url' });
 }
 
-export function createScreen(bans: Bans, scanner: Scanner, scanStore: ScanStore): Screen {
+export function createScreen(bans: Bans, scanner: Scanner, scanStore: ScanStore, sweeps: Sweeps): Screen {
   async function findingFor(url: string): Promise<Finding | undefined> {
     const known = (await scanStore.recall(url)) ?? (await scanner.lookUp(url));
     const finding = typeof known === 'string' ? undefined : known.finding;
@@ -52,5 +53,7 @@ export function createScreen(bans: Bans, scanner: Scanner, scanStore: ScanStore)
       // The link is stored by now, so failing would mislead. If it is missed here, its first click queues it.
       if (scanner.covers(link)) await scanStore.enqueue('unverified', entryOf(link), Date.now()).catch(() => {});
     },
+
+    sweepLater: ({ owner }) => sweeps.around({ owner: owner || undefined }, async () => {}),
   };
 }

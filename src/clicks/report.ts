@@ -33,11 +33,10 @@ function rangeOf(query: StatsQuery, now: number) {
   const last = dayOf(query.to ? Date.parse(query.to) : wallClock(now));
   const first = query.from ? dayOf(Date.parse(query.from)) : last - DEFAULT_DAYS + 1;
   if (first > last || last - first >= MAX_DAYS) {
-    throw new Problem(
-      'ERR_INVALID_QUERY',
-      `from: give a day up to ${MAX_DAYS - 1} days before "to", or the same one.`,
-      { field: 'from' },
-    );
+    const fix = first > last ? 'that is not after' : `less than ${MAX_DAYS} days before`;
+    throw new Problem('ERR_INVALID_QUERY', `from: give a day ${fix} ${query.to ? '"to"' : 'today'}.`, {
+      field: 'from',
+    });
   }
   const firstUtc = dayOf(wallClock(first * DAY - 1)) >= first ? first - 1 : first;
   const lastUtc = dayOf(wallClock((last + 1) * DAY)) <= last ? last + 1 : last;

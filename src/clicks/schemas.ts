@@ -3,7 +3,7 @@ import { linkQuery } from '../links/schemas.ts';
 
 const date = z.iso
   .date('give a date such as 2030-01-31')
-  .refine((text) => text >= '1971', 'give a date after 1970')
+  .refine((text) => text >= '1971' && text < '9999', 'give a date from 1971 to 9998')
   .optional();
 
 export const statsQuery = linkQuery.extend({

@@ -2,6 +2,7 @@ import { customAlphabet } from 'nanoid';
 import { Problem } from '../platform/problem.ts';
 import { purgeAtOf, type Link } from './link.ts';
 
+export const GENERATED_LENGTH = 7;
 const MAX_CODE_LENGTH = 255;
 
 const RESERVED = /^(?:(?:api|app)(?:\/|$)|(?:health|healthz|metrics|favicon\.ico|robots\.txt)$)/;
@@ -13,14 +14,19 @@ const INVISIBLE = /\p{Default_Ignorable_Code_Point}/u;
 const PLAIN = /^[\w.-]*$/;
 const FIELD = { field: 'custom_short' };
 
-export const generateCode = customAlphabet('0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz', 7);
+export const generateCode = customAlphabet(
+  '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz',
+  GENERATED_LENGTH,
+);
 
 /**
  * One spelling for all letter cases. The round trip also joins ß with SS, and the two Greek sigmas. It would join the
- * Turkish ı with i, which are different letters.
+ * Turkish ı with i, which are different letters, and it leaves a dot on the i that it makes of İ.
  */
 const foldCase = (code: string) =>
-  code.replace(/[^ı]+/g, (part) => part.toLowerCase().toUpperCase().toLowerCase()).normalize('NFC');
+  code
+    .replace(/[^ı]+/g, (part) => part.toLowerCase().toUpperCase().toLowerCase().replaceAll('i\u0307', 'i'))
+    .normalize('NFC');
 
 /**
  * Names the place of a code and its case variants, and is the hash tag of their keys. No code holds `#` or `?`, so the
@@ -79,7 +85,7 @@ export function checkImportedCode(given: string): string {
 export const codeToPath = (code: string): string => (PLAIN.test(code) ? code : encodeURI(code));
 
 /** What sticks to a link at the end of a sentence. */
-const TRAILER = /[/.,;:!'")\]}>*…”’»。、，！）]$/u;
+const TRAILER = /[/.,;:!'")\]}>*…”’»。、，！？：；）」』】]$/u;
 const MAX_TRAILERS = 6;
 
 /** The readings of a path that named no link, the least changed first. */

@@ -41,6 +41,9 @@ function isShorthop(url: URL, host: string, policy: DestinationPolicy): boolean 
   return `${unescape(url.pathname)}/`.startsWith(`${unescape(policy.basePath)}/`);
 }
 
+export const parseDestination = (text: string): URL | null =>
+  URL.parse(HAS_SCHEME.test(text) ? text : `https://${text}`);
+
 /** Gives the URL as it is stored, or throws a problem about `field`. The URL is never requested or resolved. */
 export function checkDestination(typed: string, policy: DestinationPolicy, field = 'url'): string {
   const refusal = (code: ProblemCode, detail: string) => new Problem(code, detail, { field });
@@ -54,8 +57,7 @@ export function checkDestination(typed: string, policy: DestinationPolicy, field
   if (CONTROL.test(text))
     throw refusal('ERR_INVALID_URL', 'Remove the line break or other control character from the URL.');
 
-  const hasScheme = HAS_SCHEME.test(text);
-  const url = URL.parse(hasScheme ? text : `https://${text}`);
+  const url = parseDestination(text);
   if (!url || /^(?:[/\\][^/]|https?:\/\/https?:?\/\/)/i.test(text)) throw malformed();
   if (url.protocol !== 'https:' && url.protocol !== 'http:')
     throw refusal('ERR_INVALID_URL', 'Only http and https URLs can be shortened.');
@@ -68,12 +70,14 @@ export function checkDestination(typed: string, policy: DestinationPolicy, field
   const verdict = verdictOn(host);
   if (verdict.isMalformed) throw malformed();
   // A bare word or number parses as a host or an address, and is far more often a slip.
-  if (!hasScheme && !/^[^/?#]*[.。[]|^\/\/|^localhost\b/i.test(text)) throw malformed();
+  if (!HAS_SCHEME.test(text) && !/^[^/?#]*[.。[]|^\/\/|^localhost\b/i.test(text)) throw malformed();
   if (isShorthop(url, host, policy))
     throw refusal('ERR_URL_SELF_REF', 'This URL is on this shortener. Give the final destination.');
   if (!policy.allowPrivate && verdict.isPrivate) {
     throw refusal('ERR_URL_PRIVATE_IP', 'This host is private or local. Give a public address.');
   }
+  // 3.14 parses as the address 3.0.0.14.
+  if (/^\d+(?:\.\d+){1,2}\.?$/.test(text)) throw malformed();
   if (verdict.isShortener)
     throw refusal('ERR_URL_BLOCKED', `${host} is another shortener. Give the final destination.`);
   if (verdict.isLookAlike)

@@ -12,9 +12,10 @@ const ADDRESS_ECHOES = words('nip.io sslip.io xip.io traefik.me');
 
 // Services where anyone can choose the destination. Brands' own short hosts, such as youtu.be, hide nothing.
 const SHORTENERS = words(`
-  adf.ly bc.vc bit.do bit.ly bitly.ws bl.ink buff.ly clck.ru cutt.ly cutt.us da.gd dub.sh goo.gl goo.su is.gd j.mp
+  adf.ly bc.vc bit.do bit.ly bitly.com bitly.ws bl.ink buff.ly clck.ru cutt.ly cutt.us da.gd dub.sh goo.gl goo.su is.gd j.mp
   kutt.it kutt.to lnkd.in ouo.io ow.ly qrco.de rb.gy rebrand.ly s.id short.gy shorte.st shorturl.at shrtco.de soo.gd
   surl.li t.co t.ly t2m.io tiny.cc tiny.one tinyurl.com tny.im u.to urlz.fr v.gd vk.cc x.gd`);
+const BRANDS_OWN = words('maps.app.goo.gl photos.app.goo.gl');
 
 /** A URL's host name as checks compare it: the same host with a closing dot gets no other verdict. */
 export const hostOf = ({ hostname }: URL): string => (hostname.endsWith('.') ? hostname.slice(0, -1) : hostname);
@@ -44,4 +45,4 @@ export function isPrivateHost(host: string): boolean {
   return !spelt || !isIP(spelt) || isPrivateAddress(spelt);
 }
 
-export const isShortener = (host: string): boolean => isUnder(SHORTENERS, host);
+export const isShortener = (host: string): boolean => isUnder(SHORTENERS, host) && !BRANDS_OWN.has(host);

@@ -2,13 +2,14 @@ import type { Caller } from '../platform/http/route.ts';
 import { hashPassword } from '../platform/password.ts';
 import { Problem } from '../platform/problem.ts';
 import type { Settings } from '../platform/settings.ts';
-import { controls, hashManageToken, newManageToken, refuseIfBlocked } from './access.ts';
+import { controls, refuseIfBlocked } from './access.ts';
 import { checkAlias, generateCode, isReserved } from './code.ts';
 import type { Domains } from './domains.ts';
 import { resolveExpiry } from './expiry.ts';
 import { changesFrom, checkSchedule, refuseAccountFields } from './fields.ts';
 import { linkJson } from './link-json.ts';
 import { destinationsOf, newLinkId, noSuchLink, type Link } from './link.ts';
+import { hashManageToken, newManageToken } from './manage-token.ts';
 import { canReuse } from './reuse.ts';
 import type { CreateBody, EditBody, LinkJson, RefreshBody } from './schemas.ts';
 import type { LinkStore } from './store.ts';
@@ -23,6 +24,8 @@ export interface Screen {
   scan(link: Link, urls: string[]): Promise<ScanStatus | undefined>;
   /** Has a stored link scanned in the background, if scanning is on for it. */
   scanLater(link: Link): Promise<void>;
+  /** Has a link held against the blocklist again, in the background. */
+  sweepLater(link: Link): Promise<void>;
 }
 
 /** A link that has passed its own checks and is not stored yet. */
@@ -51,8 +54,11 @@ interface Needs {
   countClicks: (links: Link[]) => Promise<number[]>;
 }
 
-const aliasTaken = ({ code }: Link) =>
-  new Problem('ERR_ALIAS_TAKEN', `"${code}" is taken. Choose another alias.`, { field: 'custom_short' });
+function aliasTaken({ code, owner }: Link, holder: Link): Problem {
+  const isRestorable = owner && holder.owner === owner && holder.deletedAt !== undefined;
+  const fix = isRestorable ? 'You deleted its link: restore and edit that, or choose' : 'Choose';
+  return new Problem('ERR_ALIAS_TAKEN', `"${code}" is taken. ${fix} another alias.`, { field: 'custom_short' });
+}
 
 function withCode(link: Link, alias?: string): Draft {
   let code = alias ?? generateCode();
@@ -103,17 +109,19 @@ export function createLinks({ settings, linkStore, domains, screen, countClicks 
      */
     async save(first: Draft, { password, wait = true, beforeStoring }: SaveOptions = {}): Promise<Draft & Screened> {
       // A refusal costs the caller no quota, so it must not cost a look-up of the scanner's either.
-      if (wait && settings.VIRUSTOTAL_API_KEY && !first.link.generated && (await linkStore.holderOf(first.link)))
-        throw aliasTaken(first.link);
+      const known =
+        wait && settings.VIRUSTOTAL_API_KEY && !first.link.generated && (await linkStore.holderOf(first.link));
+      if (known) throw aliasTaken(first.link, known);
       if (password) first.link.passwordHash ??= await hashPassword(password);
       for (let draft = first; ; draft = withCode(draft.link)) {
         const scan = await screened(draft.link, destinationsOf(draft.link), wait);
         if (beforeStoring) await beforeStoring(draft);
-        if (!(await linkStore.add(draft.link))) {
+        const holder = await linkStore.add(draft.link);
+        if (!holder) {
           if (scan === 'unverified' || !wait) await screen.scanLater(draft.link);
           return { link: draft.link, manageToken: draft.manageToken, scan };
         }
-        if (!draft.link.generated) throw aliasTaken(draft.link);
+        if (!draft.link.generated) throw aliasTaken(draft.link, holder);
       }
     },
 
@@ -152,6 +160,7 @@ export function createLinks({ settings, linkStore, domains, screen, countClicks 
       const scan = added.length > 0 ? await screened(expected, added) : undefined;
       const edited = await linkStore.update(link, change);
       if (scan === 'unverified') await screen.scanLater(edited);
+      if (edited.block?.by === 'domain' && addedDestinations(edited, link).length > 0) await screen.sweepLater(edited);
       return { link: edited, scan };
     },
 

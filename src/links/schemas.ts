@@ -22,8 +22,10 @@ const oneLine = (max: number) =>
     .trim()
     .max(max)
     .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'remove the control characters');
-export const tagSchema = oneLine(64).min(1).normalize('NFC');
+export const MAX_TITLE_LENGTH = 512;
+export const MAX_TAG_LENGTH = 64;
 export const MAX_TAGS = 20;
+export const tagSchema = oneLine(MAX_TAG_LENGTH).min(1).normalize('NFC');
 
 const anyOf = <Value extends z.ZodType>(value: Value) =>
   z.preprocess((given: z.input<Value> | z.input<Value>[]) => [given].flat(), z.array(value).min(1).max(250)).optional();
@@ -67,7 +69,7 @@ export const refreshBody = expiryBody.extend({
 /** `null` clears a field. */
 export const editBody = expiryBody.extend({
   url: url.optional(),
-  title: oneLine(512).nullish(),
+  title: oneLine(MAX_TITLE_LENGTH).nullish(),
   tags: z.array(tagSchema).max(MAX_TAGS).nullish(),
   public_stats: z.boolean().optional(),
   redirect_status: z.literal([301, 302, 307, 308]).nullish(),
@@ -92,7 +94,7 @@ export const linkQuery = z.object({
 
 export const listQuery = pageQuery.extend({
   q: z.string().trim().max(256).optional().describe('Text in the code, destination or title'),
-  tag: z.string().trim().max(64).normalize('NFC').optional(),
+  tag: z.string().trim().max(MAX_TAG_LENGTH).normalize('NFC').optional(),
   status: z
     .enum([...STATUSES, 'inactive'])
     .optional()

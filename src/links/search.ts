@@ -1,3 +1,4 @@
+import { domainToASCII } from 'node:url';
 import { badCursor } from '../platform/http/validate.ts';
 import { SECOND } from '../platform/time.ts';
 import { entryOf, idOfEntry } from './indexes.ts';
@@ -14,8 +15,17 @@ export interface Filter extends ListQuery {
   domainId?: string;
 }
 
-function patternFor(...spellings: string[]): RegExp {
-  return new RegExp([...new Set(spellings)].map((text) => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')).join('|'), 'i');
+const escaped = (text: string) => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+
+/** Finds text in any case, also as a destination holds it: percent-encoded, or with its host in punycode. */
+function patternFor(text: string, otherSpelling = text): RegExp {
+  const letters = Array.from(text, (letter) => {
+    const encoded = [letter, letter.toLowerCase(), letter.toUpperCase()].map(encodeURI).filter((one) => one[0] === '%');
+    return encoded.length > 0 ? `(?:${[escaped(letter), ...new Set(encoded)].join('|')})` : escaped(letter);
+  });
+  const host = domainToASCII(text);
+  const others = [host.includes('xn--') ? host : text, otherSpelling].filter((other) => other !== text);
+  return new RegExp([letters.join(''), ...others.map(escaped)].join('|'), 'i');
 }
 
 function hasStatus(link: Link, wanted: Filter['status'], now: number): boolean {
@@ -36,9 +46,9 @@ const pageEndingAt = (links: Link[], entry: string) => ({ links, cursor: Buffer.
 export async function searchLinks(store: LinkStore, filter: Filter): Promise<{ links: Link[]; cursor: string | null }> {
   const { owner, tag, domainId, status, limit } = filter;
   const q = filter.q?.normalize('NFC').toWellFormed() ?? '';
-  // A destination is stored percent-encoded, and a title as JSON.
-  const inLink = patternFor(q, encodeURI(q));
-  const inRecord = patternFor(q, encodeURI(q), JSON.stringify(q).slice(1, -1));
+  const inLink = patternFor(q);
+  // A title is stored as JSON.
+  const inRecord = patternFor(q, JSON.stringify(q).slice(1, -1));
   const now = Date.now();
   const matches = (link: Link) =>
     hasStatus(link, status, now) &&

@@ -1,6 +1,7 @@
 import cors from '@koa/cors';
 import Router, { type RouterContext } from '@koa/router';
 import { blocklistRoutes } from '../abuse/routes/blocklist.ts';
+import { reportRoutes } from '../abuse/routes/report.ts';
 import { reviewRoutes } from '../abuse/routes/review.ts';
 import { createCredentials } from '../accounts/credentials.ts';
 import { ownAccountRoutes } from '../accounts/routes/own-account.ts';
@@ -42,6 +43,7 @@ export function createApi(stores: Stores, quotas: Quotas) {
     sessionRoutes,
     ownAccountRoutes,
     userRoutes,
+    reportRoutes,
     reviewRoutes,
     blocklistRoutes,
     domainRoutes,

@@ -2,7 +2,7 @@ import { callerOf } from '../accounts/account.ts';
 import { SESSION_COOKIE, setCookie } from '../accounts/cookies.ts';
 import type { Credentials } from '../accounts/credentials.ts';
 import { presentedToken } from '../accounts/presented.ts';
-import { MANAGE_TOKEN_PREFIX, managerOf } from '../links/access.ts';
+import { MANAGE_TOKEN_PREFIX, managerOf } from '../links/manage-token.ts';
 import type { LinkStore } from '../links/store.ts';
 import { isCrossSite } from '../platform/http/origin.ts';
 import type { Access, AccountCaller, Caller, Context, RequestState } from '../platform/http/route.ts';

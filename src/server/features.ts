@@ -13,14 +13,15 @@ import type { Stores } from './stores.ts';
 export function createFeatures(stores: Stores) {
   const { settings, log, redis, writes } = stores;
   const bans = createBans(writes);
+  const sweeps = createSweeps(writes);
   const scanStore = createScanStore(redis);
   const scanner = createScanner(scanStore, settings, log);
   const parts = { ...stores, bans, scanStore, scanner, reports: createReports(writes), audit: createAudit(writes) };
   return {
     ...parts,
     accounts: createAccountStore(redis, writes),
-    sweeps: createSweeps(writes),
-    screen: createScreen(bans, scanner, scanStore),
+    sweeps,
+    screen: createScreen(bans, scanner, scanStore, sweeps),
     moderation: createModeration(parts),
   };
 }

@@ -1,4 +1,4 @@
-import { requireBaseUrl } from '../links/access.ts';
+import { requireBaseUrl } from '../links/base-url.ts';
 import { isAdmin, route, type Route } from '../platform/http/route.ts';
 import { Problem } from '../platform/problem.ts';
 import { changeEach, retagged } from './bulk-change.ts';

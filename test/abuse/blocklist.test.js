@@ -62,3 +62,12 @@ test('hosts files and plain lists load as people save them', async (t) => {
   t.is(await attempt('list7-ü.example'), '422 ERR_URL_BLOCKED');
   for (const body of ['', 'com', { domain: 'two words' }]) t.is(outcome(await load(body)), '400 ERR_INVALID_BODY');
 });
+
+test('a link that an admin points away from a listed domain is let go', async (t) => {
+  const { code } = await app.create({ url: 'https://moved.example/' }, token);
+  await load({ domain: 'moved.example' });
+  await until(async () => (await app.visit(code)).status === 403);
+  await until(async () => !(await app.get('/admin/blocklist', { token })).json.sweeping);
+  await app.patch(`/links/${code}`, { body: { url: 'https://example.org/new' }, token });
+  await t.notThrowsAsync(until(async () => (await app.visit(code)).location === 'https://example.org/new'));
+});

@@ -62,6 +62,11 @@ test('letters that differ by more than case make different aliases', async (t) =
   for (const alias of ['sık', 'sik']) t.is(await attempt({ custom_short: alias }), '201');
 });
 
+test('a dotted capital İ is a case of i', async (t) => {
+  await app.create({ url, custom_short: 'İzmir' });
+  for (const typed of ['izmir', 'İZMİR', 'izmir？']) t.is((await app.visit(encodeURI(typed))).location, url);
+});
+
 test('bad and reserved aliases are refused', async (t) => {
   for (const alias of ['a b', ' a', 'a/b', '.a', 'a.', 'a+', 'a{b}', '😀', 'a\u034f', 'a'.repeat(65), 5])
     t.is(await attempt({ custom_short: alias }), '400 ERR_INVALID_ALIAS', `${alias}`);
@@ -138,6 +143,9 @@ test("an account's deleted link keeps its alias", async (t) => {
   await app.create({ custom_short: 'held' }, token);
   await app.delete('/links/held', { token });
   t.is(await attempt({ custom_short: 'held' }), '409 ERR_ALIAS_TAKEN');
+  const refusalFor = async (as) => (await app.post('', { body: { url, custom_short: 'held' }, token: as })).json.detail;
+  t.regex(await refusalFor(token), /restore/);
+  t.notRegex(await refusalFor(undefined), /restore/);
 });
 
 test('some fields need an account', async (t) => {

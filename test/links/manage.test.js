@@ -118,3 +118,29 @@ test('an admin sees and manages every link', async (t) => {
     owner: null,
   });
 });
+
+test('search finds international hosts and encoded paths as they were typed, in any case', async (t) => {
+  const { token } = await app.newUser();
+  const { code } = await app.create({ url: 'https://bücher.example/Äpfel größe' }, token);
+  await app.create({}, token);
+  for (const q of ['bücher', 'BÜCHER.example', 'äpfel GRÖßE']) {
+    const { items } = (await app.get(`/links?q=${encodeURIComponent(q)}`, { token })).json;
+    t.deepEqual(
+      items.map((item) => item.code),
+      [code],
+      q,
+    );
+  }
+});
+
+test('short lists come in pages too', async (t) => {
+  const { token } = await app.newUser();
+  for (const name of ['a', 'b', 'c']) await app.post('/account/keys', { body: { name }, token });
+  const first = (await app.get('/account/keys?limit=2', { token })).json;
+  const second = (await app.get(`/account/keys?limit=2&cursor=${first.next_cursor}`, { token })).json;
+  t.deepEqual(
+    [...first.items, ...second.items].map(({ name }) => name),
+    ['c', 'b', 'a'],
+  );
+  t.is(second.next_cursor, null);
+});

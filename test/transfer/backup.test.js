@@ -100,3 +100,17 @@ test("a cut or newer backup is refused, and whoever registered a user's address 
   t.is(problems[0].code, 'ERR_EMAIL_TAKEN');
   t.deepEqual(await clientOf(app, squatter.token).links(), []);
 });
+
+test('a backup keeps what leads to a host that later became one of its domains', async (t) => {
+  const source = await emptyInstance(t);
+  const addDomain = ({ app, admin }, body) => app.post('/admin/domains', { body, token: admin.token });
+  await source.app.create({ custom_short: 'sale', url: 'https://acme.example/sale' }, source.admin.token);
+  await addDomain(source, { host: 'promo.example', root_url: 'https://acme.example/' });
+  await source.app.create({ custom_short: 'promo', domain: 'promo.example' }, source.admin.token);
+  await addDomain(source, { host: 'acme.example' });
+
+  const target = await emptyInstance(t);
+  await addDomain(target, { host: 'acme.example' });
+  t.deepEqual(countsIn(await target.admin.import(await source.admin.export(WHOLE))), [2, 0, 0]);
+  t.is((await target.app.visit('', { headers: { host: 'promo.example' } })).location, 'https://acme.example/');
+});

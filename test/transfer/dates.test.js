@@ -20,6 +20,9 @@ test('one instant, as programs and people write it', (t) => {
     '07-Mar-24 15:30',
     'March 7th, 2024 at 3:30\u202fPM',
     'Thu, 07 Mar 2024 15:30:00 GMT',
+    '202403071530',
+    '20240307153000',
+    '20240307T153000Z',
     '1709825400',
     '1709825400000',
     '45358.6458333333',
@@ -44,4 +47,9 @@ test('counts may be grouped, but not fractions', (t) => {
   for (const text of ['123456', '123,456', '123.456', '123 456', "123'456", '1,23,456', '123456.0', '123.456,00'])
     t.is(countOf(text, 'count'), 123456, text);
   for (const value of ['1.5', 1.234, '-3', '0.125', '1.2E+05', '12k']) t.throws(() => countOf(value, 'count'));
+});
+
+test('a two-digit year is in this century, but for the start of Unix time', (t) => {
+  t.is(read('31/12/99', 'dmy'), '2099-12-31T00:00:00.000Z');
+  t.is(read('1/1/70', 'dmy'), '1970-01-01T00:00:00.000Z');
 });

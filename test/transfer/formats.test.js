@@ -256,3 +256,33 @@ for (const [name, [file, cause]] of Object.entries(UNREADABLE)) {
     t.regex(reply.json.detail, cause);
   });
 }
+
+test.serial('a code with a dot before a slash is kept whole, or reported where it could be a short URL', async (t) => {
+  const url = 'https://example.org/dotted';
+  const rows = ['node.js/a,', '/node.js/b,', 'node.js/c,old.example', 'old.example/d,old.example'];
+  const report = await me.import(lines('code,domain,url', ...rows.map((row) => `${row},${url}`)));
+  t.deepEqual(problemsIn(report), ['2 ERR_INVALID_FILE']);
+  t.regex(report.problems[0].detail, /could be a code or a short URL/);
+  await me.import(lines('code,url', `bit.ly/e,${url}`));
+  for (const code of ['node.js/b', 'node.js/c', 'd', 'e']) t.is(await leadsTo(code), url, code);
+  t.is((await app.visit('a')).status, 404);
+});
+
+test.serial('rows with no code are the same link only if they say all the same', async (t) => {
+  const rows = ['10,2024-01-01,', '32,2024-01-01,', '10,2025-01-01,', '10,2024-01-01,301', '10,2024-01-01,'];
+  const file = lines('clicks,created_at,redirect_status,url', ...rows.map((row) => `${row},https://example.org/same`));
+  t.deepEqual(countsIn(await me.import(file)), [4, 1, 0]);
+  t.deepEqual(countsIn(await me.import(file)), [0, 5, 0]);
+});
+
+test.serial('a list says where its lines may be the rows of a table', async (t) => {
+  const report = await me.import(
+    lines('https://example.org/l1,code', 'https://example.org/l2', 'https://example.org/l3,'),
+  );
+  t.deepEqual(problemsIn(report), ['3 ERR_INVALID_FILE']);
+  t.regex(report.notes.join(), /read as one URL/);
+});
+
+test.serial('an expiry that could be a year is not taken for hours', async (t) => {
+  t.regex((await me.import(lines('url,expiry', 'https://example.org/y,2030'))).problems[0].detail, /hours or a date/);
+});

@@ -86,9 +86,19 @@ test.serial('a password in the file protects its link; a mask, hash or flag keep
   const given = ['open sesame', '********', '$2a$12$abcdefghijklmnopqrstuv', 'TRUE', 'FALSE'];
   const report = await me.import(lines('url,code,password', ...given.map((text, at) => `${url},pw${at},${text}`)));
   t.is(report.failed, 3);
+  t.regex(report.notes.join(), /Links with no password.*: 1/);
   const statuses = await Promise.all(given.map(async (_, at) => (await app.visit(`pw${at}`)).status));
   t.deepEqual(statuses, [401, 404, 404, 404, 302]);
   t.is((await app.visit('pw0', { headers: { 'x-link-password': 'open sesame' } })).location, url);
+});
+
+test.serial('a password in JSON is kept to the letter, and one that could mean none keeps the link out', async (t) => {
+  const given = [' spaced ', 'off', 'none', null, false, ''];
+  await me.import(JSON.stringify(given.map((password, at) => ({ url, code: `pj${at}`, password }))));
+  const statuses = await Promise.all(given.map(async (_, at) => (await app.visit(`pj${at}`)).status));
+  t.deepEqual(statuses, [401, 404, 404, 302, 302, 302]);
+  const headers = { 'content-type': 'application/x-www-form-urlencoded' };
+  t.is((await app.send('POST', '/pj0', { body: 'password=+spaced+', headers })).location, url);
 });
 
 test.serial('several unknown hosts refuse the file until each is mapped', async (t) => {

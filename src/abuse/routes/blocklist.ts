@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import { z } from 'zod';
+import { parseDestination } from '../../links/destination.ts';
 import { readBody, streamBody } from '../../platform/http/body.ts';
 import { route, type Context, type Route } from '../../platform/http/route.ts';
 import { pageQuery, validate } from '../../platform/http/validate.ts';
@@ -115,7 +116,7 @@ export function blocklistRoutes({ bans, sweeps, audit }: { bans: Bans; sweeps: S
       body: z.strictObject({ url: z.string().max(8192) }),
       status: 204,
       async handle({ caller, body }) {
-        const url = URL.parse(body.url);
+        const url = parseDestination(body.url.trim());
         if (!url || !(await bans.pardon([fingerprintOf(url.href)])))
           throw new Problem('ERR_NOT_FOUND', 'That URL is not condemned.', { field: 'url' });
         await audit.record(caller, 'pardon-url', url.host);

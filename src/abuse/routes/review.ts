@@ -1,24 +1,18 @@
-import { z } from 'zod';
 import type { AccountStore } from '../../accounts/store.ts';
-import type { Domains } from '../../links/domains.ts';
-import { noSuchLink, statusOf, type Link } from '../../links/link.ts';
+import type { Link } from '../../links/link.ts';
 import type { Links } from '../../links/links.ts';
 import { linkQuery, linkSchema } from '../../links/schemas.ts';
 import type { LinkStore } from '../../links/store.ts';
-import { html, sendPage, wantsPage } from '../../platform/http/page.ts';
-import { route, type Context, type Route } from '../../platform/http/route.ts';
+import { route, type Route } from '../../platform/http/route.ts';
 import { pageOf, pageQuery } from '../../platform/http/validate.ts';
 import { isoTime } from '../../platform/time.ts';
-import type { Allowance, Quotas } from '../../quotas/quotas.ts';
 import type { Audit } from '../audit.ts';
 import type { Moderation } from '../moderation.ts';
 import type { Reports } from '../reports.ts';
-import { auditSchema, reason, reviewSchema, type ReviewJson } from '../schemas.ts';
+import { auditSchema, reviewSchema, type ReviewJson } from '../schemas.ts';
 
 interface Needs {
-  quotas: Quotas;
   accounts: AccountStore;
-  domains: Domains;
   linkStore: LinkStore;
   links: Links;
   reports: Reports;
@@ -26,18 +20,7 @@ interface Needs {
   audit: Audit;
 }
 
-const allowanceOf = (ctx: Context): Allowance => ({ quota: 'QUOTA_REPORT', subject: ctx.state.client.id });
-
-export function reviewRoutes({
-  quotas,
-  accounts,
-  domains,
-  linkStore,
-  links,
-  reports,
-  moderation,
-  audit,
-}: Needs): Route[] {
+export function reviewRoutes({ accounts, linkStore, links, reports, moderation, audit }: Needs): Route[] {
   async function reviewJson(link: Link, queuedAt: number): Promise<ReviewJson> {
     const [json, received, owner] = await Promise.all([
       links.presentOne(link),
@@ -72,35 +55,6 @@ export function reviewRoutes({
     });
 
   return [
-    route({
-      method: 'POST',
-      path: '/links/:code/reports',
-      summary: 'Report a link',
-      description: "One for each link from each network. Refused from another site's page.",
-      access: 'anyone',
-      query: linkQuery,
-      body: z.strictObject({ reason }),
-      accepts: 'form',
-      sameSite: true,
-      status: 201,
-      response: z.object({ code: z.string(), reason }),
-      onRefusal: (ctx) => quotas.adjust(ctx, allowanceOf(ctx), 0),
-      async handle({ ctx, params, query, body }) {
-        const link = await linkStore.find(domains.idOf(query.domain), params.code!);
-        if (!link || statusOf(link, Date.now()) === 'scheduled') throw noSuchLink();
-        await quotas.spend(ctx, allowanceOf(ctx), () =>
-          moderation.report(link, { network: ctx.state.client.network, reason: body.reason }),
-        );
-        if (wantsPage(ctx))
-          return sendPage(
-            ctx,
-            201,
-            'Thank you',
-            html`<p>Your report has been sent to the people who run this service.</p>`,
-          );
-        return { code: link.code, reason: body.reason };
-      },
-    }),
     route({
       method: 'GET',
       path: '/admin/reports',

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Sweeps } from '../../abuse/sweeps.ts';
 import { creationAllowance } from '../../links/access.ts';
 import { route, type Route } from '../../platform/http/route.ts';
-import { pageOf } from '../../platform/http/validate.ts';
+import { pageAmong, pageOf, pageQuery } from '../../platform/http/validate.ts';
 import { Problem } from '../../platform/problem.ts';
 import type { Settings } from '../../platform/settings.ts';
 import { isoTime, isoTimeOrNull } from '../../platform/time.ts';
@@ -86,11 +86,12 @@ export function ownAccountRoutes({ settings, quotas, accounts, sweeps }: Needs):
       path: '/account/keys',
       summary: 'List your API keys',
       access: 'account',
+      query: pageQuery,
       response: pageOf(keySchema),
-      async handle({ caller }) {
+      async handle({ caller, query }) {
         const account = (await accounts.get(caller.id))!;
         const uses = await accounts.keyUses(account);
-        return { items: account.keys.map((key, at) => keyJson(key, uses[at])).reverse(), next_cursor: null };
+        return pageAmong(account.keys.map((key, at) => keyJson(key, uses[at])).reverse(), query);
       },
     }),
     route({

@@ -1,5 +1,6 @@
 import { open } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
+import { MAX_IMPORT_MB } from '../../transfer/limit.ts';
 import type { ImportLine, ImportReport } from '../../transfer/schemas.ts';
 import { connect, type Api, type Call } from '../client/api.ts';
 import { addReport, isOwnExport, partsOf, type Part } from '../client/backup-parts.ts';
@@ -7,7 +8,7 @@ import { EXIT, Failure, failureOf } from '../failure.ts';
 import { print, printJson, printTable } from '../output.ts';
 import { progressBar, type Bar } from '../progress.ts';
 
-const MAX_BYTES = 200 * 2 ** 20;
+const MAX_BYTES = MAX_IMPORT_MB * 2 ** 20;
 const PART_BYTES = MAX_BYTES / 2;
 
 interface Options {
@@ -29,7 +30,7 @@ async function* uploadsOf(path = '-'): AsyncGenerator<Part & { size?: number }> 
 
   const { buffer } = await file.read({ position: 0 });
   if (!isOwnExport(buffer.toString()))
-    throw new Error(`${path} is over 200 MB. Split it, with the header in each part.`);
+    throw new Error(`${path} is over ${MAX_IMPORT_MB} MB. Split it, with the header in each part.`);
   yield* partsOf(file.createReadStream({ start: 0 }), PART_BYTES);
 }
 

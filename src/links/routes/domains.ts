@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { route, type Route } from '../../platform/http/route.ts';
-import { pageOf } from '../../platform/http/validate.ts';
+import { pageAmong, pageOf, pageQuery } from '../../platform/http/validate.ts';
 import { Problem } from '../../platform/problem.ts';
 import { checkDestination } from '../destination.ts';
 import { normalHost, type Domain, type Domains } from '../domains.ts';
@@ -45,20 +45,20 @@ export function domainRoutes({
     return pages;
   }
 
-  const list = {
-    response: pageOf(domainSchema),
-    handle: () => ({ items: domains.list().map(domainJson), next_cursor: null }),
-  };
-
-  return [
+  const list = (path: string, access: 'account' | 'admin', summary: string) =>
     route({
       method: 'GET',
-      path: '/domains',
-      summary: 'List the other domains that links can be on',
-      access: 'account',
-      ...list,
-    }),
-    route({ method: 'GET', path: '/admin/domains', summary: 'List the domains', access: 'admin', ...list }),
+      path,
+      summary,
+      access,
+      query: pageQuery,
+      response: pageOf(domainSchema),
+      handle: ({ query }) => pageAmong(domains.list().map(domainJson), query),
+    });
+
+  return [
+    list('/domains', 'account', 'List the other domains that links can be on'),
+    list('/admin/domains', 'admin', 'List the domains'),
     route({
       method: 'POST',
       path: '/admin/domains',

@@ -45,3 +45,10 @@ export const pageOf = <Item extends z.ZodType>(item: Item) =>
 
 export const badCursor = (): Problem =>
   new Problem('ERR_INVALID_QUERY', 'cursor: give the next_cursor of the page before.', { field: 'cursor' });
+
+/** A page of a list that is short enough to be read whole. */
+export function pageAmong<Item>(all: Item[], { limit, cursor = '0' }: z.output<typeof pageQuery>) {
+  if (!/^\d+$/.test(cursor)) throw badCursor();
+  const end = Number(cursor) + limit;
+  return { items: all.slice(Number(cursor), end), next_cursor: end < all.length ? `${end}` : null };
+}

@@ -5,6 +5,7 @@ import { addStandingHeaders } from '../../platform/http/reply.ts';
 import { isAdmin, type AccountCaller, type Context } from '../../platform/http/route.ts';
 import { Problem } from '../../platform/problem.ts';
 import type { Spend } from '../each.ts';
+import { MAX_IMPORT_MB } from '../limit.ts';
 import type { Needs } from '../needs.ts';
 import { dateReader } from '../read/dates.ts';
 import { openSource } from '../read/open.ts';
@@ -16,7 +17,6 @@ import { createReport } from './report.ts';
 import { importRows } from './run.ts';
 import { dateOrderOf, surveyOf } from './survey.ts';
 
-const MAX_MEGABYTES = 200;
 const PROGRESS_EVERY_MS = 100;
 const NDJSON = 'application/x-ndjson';
 
@@ -41,13 +41,13 @@ async function prepare(
   query: ImportQuery,
   text: Text,
 ): Promise<Run> {
-  const { settings, domains, quotas, sweeps } = needs;
+  const { domains, quotas, sweeps } = needs;
   const left = new AbortController();
   if (ctx.res.closed) left.abort();
   ctx.res.once('close', () => left.abort());
 
   const source = await openSource(text, isAdmin(caller));
-  const survey = await surveyOf(source, settings.basePath, left.signal);
+  const survey = await surveyOf(source, domains.policy, left.signal);
   const report = createReport(source, query.dry_run);
   const readDate = dateReader(query.date_order ?? dateOrderOf(survey, source), query.tz, () => {
     if (!query.tz) report.note('Times that name no zone were read as UTC.');
@@ -55,6 +55,7 @@ async function prepare(
   await domains.sync();
   const restoring = survey.isBackup && isAdmin(caller);
   const spend: Spend = (amount) => quotas.adjust(ctx, creationAllowance(ctx, caller), amount);
+  const coming = restoring ? survey.domains : new Set<string>();
   const job: Job = {
     ...needs,
     caller,
@@ -63,8 +64,10 @@ async function prepare(
     dryRun: query.dry_run,
     signal: left.signal,
     confirmCaller: ctx.state.confirmCaller,
+    // A backup's link can lead to one of its domains, if that was added after the link.
+    policy: { ...domains.policy, isOwnHost: (host) => !coming.has(host) && domains.policy.isOwnHost(host) },
     spend: query.dry_run ? await pretending(spend) : spend,
-    domainIds: placeHosts(survey, restoring ? survey.domains : new Set(), query.map ?? [], domains, report),
+    domainIds: placeHosts(survey, coming, query.map ?? [], domains, report),
   };
 
   return async (onProgress) => {
@@ -100,7 +103,7 @@ async function streamProgress({ log }: Needs, ctx: Context, run: Run): Promise<v
 }
 
 export async function answerImport(needs: Needs, ctx: Context, caller: AccountCaller, query: ImportQuery) {
-  const upload = await spool(streamBody(ctx, MAX_MEGABYTES));
+  const upload = await spool(streamBody(ctx, MAX_IMPORT_MB));
   try {
     const run = await prepare(needs, ctx, caller, query, upload.text);
     return await (ctx.get('Accept').includes(NDJSON) ? streamProgress(needs, ctx, run) : run(() => {}));

@@ -3,38 +3,24 @@ import { checkDestination } from '../../links/destination.ts';
 import { LATEST_TIME } from '../../links/expiry.ts';
 import { changesFrom, checkSchedule } from '../../links/fields.ts';
 import { createdAtOf, newLinkId, type Link } from '../../links/link.ts';
-import { editBody, MAX_TAGS } from '../../links/schemas.ts';
+import { editBody, MAX_TAG_LENGTH, MAX_TAGS, MAX_TITLE_LENGTH } from '../../links/schemas.ts';
 import { validate } from '../../platform/http/validate.ts';
 import { Problem } from '../../platform/problem.ts';
 import { DAY, HOUR } from '../../platform/time.ts';
 import { attempt } from '../each.ts';
 import { addressesOf, type Address } from '../read/addresses.ts';
-import { quoted, type Fields, type Product } from '../read/source.ts';
-import { badValue, countOf, flagOf, isSet, isYes, jsonListOf, settingOf, textOf } from '../read/values.ts';
+import { quoted, type Fields, type Source } from '../read/source.ts';
+import { badValue, countOf, flagOf, isSet, jsonListOf, settingOf, textOf } from '../read/values.ts';
 import type { Candidate, Job } from './job.ts';
+import { passwordOf } from './password.ts';
 
-const MAX_TITLE = 512;
-const MAX_TAG = 64;
 const NO_DATE = /^(?:never|no expiry|false|no|0|0000-00-00.*)$/i;
 const STOPPED = /^(?:blocked|banned|disabled|inactive|deactivated|suspended|paused|draft)$/i;
-/** A hash or a mask, in the column where a password would stand. */
-const NOT_A_PASSWORD = /^(?:\$\w+\$|scrypt1\$|[*•●]+$|[\da-f]{32,}$)/i;
 
 export const isDeleted = (fields: Fields): boolean =>
   /^(?:deleted|removed|trashed)$/i.test(textOf(fields.status, 'status')) || isSet(fields.deleted, 'deletion');
 
 const leftOut = (why: string) => new Problem('ERR_FORBIDDEN', `${why}, so it was left out.`);
-
-function passwordOf(fields: Fields): string | undefined {
-  const password = isSet(fields.password, 'password') ? textOf(fields.password, 'password') : '';
-  if (password ? isYes(password) || NOT_A_PASSWORD.test(password) : isSet(fields.hasPassword, 'protection')) {
-    throw new Problem(
-      'ERR_PASSWORD_REQUIRED',
-      'The link has a password that the file lacks, so it was left out. Give the password under "password".',
-    );
-  }
-  return password ? validate(editBody, { password }).password! : undefined;
-}
 
 /** Whatever stopped a link at the source must not be lost on the way. */
 function refuseRevival(fields: Fields, { expireAt, maxClicks }: Link): void {
@@ -46,9 +32,16 @@ function refuseRevival(fields: Fields, { expireAt, maxClicks }: Link): void {
     throw leftOut(`The link is ${status} at the source, and the file gives no expiry or limit`);
 }
 
+/** All that a row says of its link, without what depends on when it is imported. */
+function identityOf(link: Link, fields: Fields, password: string | undefined): string {
+  const createdAt = settingOf(fields.createdAt, 'creation date');
+  const expireAt = fields.expireAt ? link.expireAt : fields.expiry;
+  return JSON.stringify([{ ...link, id: '', trusted: false, expireAt }, createdAt, password]);
+}
+
 /** Gives a function from a row of any table or foreign JSON to its links. */
-export function foreignRowReader(job: Job, product: Product | undefined, readDate: (text: string) => number) {
-  const { caller, report, settings, domains } = job;
+export function foreignRowReader(job: Job, { product, kind }: Source, readDate: (text: string) => number) {
+  const { caller, report, policy, domains } = job;
   const tagSeparator = product === 'shorthop' || product === 'shlink' ? '|' : product === 'dub' ? ',' : /[,;|]/;
 
   function timeOf(value: unknown, what: string): number | undefined {
@@ -68,7 +61,8 @@ export function foreignRowReader(job: Job, product: Product | undefined, readDat
       throw badValue('expiry', fields.expireAt, 'Write it as 2030-01-31.');
     if (expireAt !== undefined || fields.expiry === undefined) return expireAt;
     const text = settingOf(fields.expiry, 'expiry');
-    if (/^\d{5,7}$/.test(text)) throw badValue('expiry', text, 'It could be hours or a date. Write it as 2030-01-31.');
+    if (/^(?:\d{5,7}|20[2-9]\d)$/.test(text))
+      throw badValue('expiry', text, 'It could be hours or a date. Write it as 2030-01-31.');
     if (!/^\d{1,4}(?:[.,]\d\d?)?$/.test(text)) return timeOf(text, 'expiry');
     const hours = Number(text.replace(',', '.'));
     return hours > 0 ? now + Math.round(hours * HOUR) : undefined;
@@ -89,7 +83,7 @@ export function foreignRowReader(job: Job, product: Product | undefined, readDat
     const given = jsonListOf(value) ?? textOf(value, 'tags').split(tagSeparator);
     // Dub's API has an object for each.
     const names = given.map((tag) =>
-      label((tag as { name?: unknown } | null)?.name ?? tag, 'tag', MAX_TAG).normalize(),
+      label((tag as { name?: unknown } | null)?.name ?? tag, 'tag', MAX_TAG_LENGTH).normalize(),
     );
     const tags = [...new Set(names)].filter(Boolean);
     if (tags.length > MAX_TAGS) report.tally(`Links that kept only their first ${MAX_TAGS} tags`);
@@ -103,7 +97,7 @@ export function foreignRowReader(job: Job, product: Product | undefined, readDat
     const rules = jsonListOf(fields.rules) ?? (settingOf(fields.rules, 'rules') || undefined);
     if (isSet(fields.hasRules, 'rule flag')) report.tally('Links whose redirect rules must be made again');
     if (status === 302 && !expired && !rules) return undefined;
-    return changesFrom(validate(editBody, { redirect_status: status, expired_url: expired, rules }), domains.policy);
+    return changesFrom(validate(editBody, { redirect_status: status, expired_url: expired, rules }), policy);
   }
 
   function linkOf(fields: Fields, now: number): Link {
@@ -115,13 +109,13 @@ export function foreignRowReader(job: Job, product: Product | undefined, readDat
       id: newLinkId(Math.min(createdAt, now)),
       domain: '',
       code: '',
-      url: checkDestination(url, domains.policy),
+      url: checkDestination(url, policy),
       owner: caller.id,
       generated: false,
       trusted: caller.trusted,
       expireAt: expiryOf(fields, now),
       tokenHash: undefined,
-      title: label(fields.title, 'title', MAX_TITLE) || undefined,
+      title: label(fields.title, 'title', MAX_TITLE_LENGTH) || undefined,
       tags: fields.tags ? tagsOf(fields.tags) : undefined,
       startAt: timeOf(fields.startAt, 'start'),
       maxClicks: countOf(fields.maxClicks, 'click limit') || undefined,
@@ -148,17 +142,13 @@ export function foreignRowReader(job: Job, product: Product | undefined, readDat
   return (fields: Fields, line: number, into: Candidate[]): void => {
     if (isDeleted(fields)) return report.skip('deleted at the source');
     const first = linkOf(fields, Date.now());
-    const password = passwordOf(fields);
-    addressesOf(fields, product, settings.basePath).forEach((address, at) => {
+    const password = passwordOf(fields, kind, report);
+    addressesOf(fields, product, policy).forEach((address, at) => {
       // The row's clicks count once.
       const own = at === 0 ? first : { ...first, id: newLinkId(createdAtOf(first.id)), importedClicks: undefined };
       const link = attempt(() => placed(own, address));
       if (link instanceof Problem) return report.fail(line, about(address.code, link));
-      const expiry = fields.expireAt ? link.expireAt : fields.expiry;
-      const identity = link.generated
-        ? JSON.stringify([link.owner, link.url, link.title, link.tags, link.startAt, link.maxClicks, expiry, password])
-        : undefined;
-      into.push({ line, link, password, identity });
+      into.push({ line, link, password, identity: link.generated ? identityOf(link, fields, password) : undefined });
     });
   };
 }

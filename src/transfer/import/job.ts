@@ -1,5 +1,6 @@
 import type { Report as AbuseReport } from '../../abuse/reports.ts';
 import type { StatsDump } from '../../clicks/store.ts';
+import type { DestinationPolicy } from '../../links/destination.ts';
 import type { Link } from '../../links/link.ts';
 import type { AccountCaller, RequestState } from '../../platform/http/route.ts';
 import type { Spend } from '../each.ts';
@@ -12,6 +13,7 @@ export interface Job extends Needs {
   dryRun: boolean;
   /** An admin is restoring a backup. */
   restoring: boolean;
+  policy: DestinationPolicy;
   report: Report;
   spend: Spend;
   confirmCaller: RequestState['confirmCaller'];

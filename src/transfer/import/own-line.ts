@@ -47,7 +47,7 @@ export function ownLinkOf(job: Job, { line, own }: Row, ownerIds: Map<string, st
     importedClicks: given.imported_clicks,
     deletedAt: timeOf(given.deleted_at),
   };
-  Object.assign(link, changesFrom(given, domains.policy));
+  Object.assign(link, changesFrom(given, job.policy));
   checkSchedule(link);
 
   if (isAdmin(caller)) {

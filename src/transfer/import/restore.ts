@@ -44,8 +44,8 @@ export function createRestorer(job: Job) {
     if (known) return void job.domainIds.set(host, known.id);
     if (domains.policy.isOwnHost(host)) return void job.domainIds.set(host, '');
     const pages = {
-      rootUrl: root_url && checkDestination(root_url, domains.policy, 'root_url'),
-      notFoundUrl: not_found_url && checkDestination(not_found_url, domains.policy, 'not_found_url'),
+      rootUrl: root_url && checkDestination(root_url, job.policy, 'root_url'),
+      notFoundUrl: not_found_url && checkDestination(not_found_url, job.policy, 'not_found_url'),
     };
     const domain = dryRun ? { id: newId(), host } : await domains.add(host, pages);
     if (removed && !dryRun) await domains.put({ ...domain, removed });

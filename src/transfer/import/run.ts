@@ -23,7 +23,7 @@ export async function importRows(
   const { report, settings, accounts } = job;
   const writer = createWriter(job, survey.links, settings.JWT_SECRET ?? (await accounts.signingKey()));
   const restorer = createRestorer(job);
-  const readForeign = foreignRowReader(job, source.product, readDate);
+  const readForeign = foreignRowReader(job, source, readDate);
 
   /** A refusal fails its row. An outage ends the import, which can be run again. */
   function failRow({ line, fields }: Row, error: unknown) {

@@ -1,3 +1,4 @@
+import type { DestinationPolicy } from '../../links/destination.ts';
 import { Problem } from '../../platform/problem.ts';
 import { detached } from '../../platform/text.ts';
 import { BACKUP_VERSION } from '../backup-lines.ts';
@@ -27,7 +28,7 @@ export interface Survey {
   dates: Partial<Record<DateOrder | 'either', string>>;
 }
 
-export async function surveyOf(source: Source, basePath: string, signal: AbortSignal): Promise<Survey> {
+export async function surveyOf(source: Source, policy: DestinationPolicy, signal: AbortSignal): Promise<Survey> {
   const survey: Survey = {
     rows: 0,
     links: 0,
@@ -51,7 +52,7 @@ export async function surveyOf(source: Source, basePath: string, signal: AbortSi
       const order = typeof date === 'string' && orderShownBy(date.trim());
       if (order) survey.dates[order] ??= `${quoted(date)} on line ${line}`;
     }
-    const addresses = attempt(() => (isDeleted(fields) ? [] : addressesOf(fields, source.product, basePath)));
+    const addresses = attempt(() => (isDeleted(fields) ? [] : addressesOf(fields, source.product, policy)));
     if (addresses instanceof Problem) return;
     survey.links += addresses.length;
     survey.usesDefault ||= source.product === 'shorthop' && addresses.some(({ host }) => !host);

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { readingsOf, slotOfLink } from '../../links/code.ts';
+import { GENERATED_LENGTH, readingsOf, slotOfLink } from '../../links/code.ts';
 import {
   createdAtOf,
   destinationsOf,
@@ -18,8 +18,6 @@ import { asResult, createWithinQuota } from '../each.ts';
 import { quoted } from '../read/source.ts';
 import type { Candidate, Job } from './job.ts';
 import { createSeen } from './seen.ts';
-
-const CODE_LENGTH = 7;
 
 const taken = (link: Link, by: string) => new Problem('ERR_ALIAS_TAKEN', `${quoted(link.code)} is taken by ${by}.`);
 
@@ -40,7 +38,7 @@ export function createWriter(job: Job, capacity: number, secret: string) {
   /** As hard to guess as a random code, but the same in every run, so a row with no code is never imported twice. */
   function generateCode(candidate: Candidate): void {
     const text = hash('sha512', `${secret} import ${candidate.link.code} ${candidate.identity}`, 'base64');
-    candidate.link.code = text.replace(/\W/g, '').slice(0, CODE_LENGTH);
+    candidate.link.code = text.replace(/\W/g, '').slice(0, GENERATED_LENGTH);
   }
 
   async function heldFor(candidates: Candidate[], now: number): Promise<Link[][]> {

@@ -1,5 +1,7 @@
 import { unescape } from 'node:querystring';
-import type { Fields, Product } from './source.ts';
+import type { DestinationPolicy } from '../../links/destination.ts';
+import { isShortener } from '../../links/hosts.ts';
+import { quoted, type Fields, type Product } from './source.ts';
 import { unreadable } from './text.ts';
 import { jsonListOf, settingOf, textOf } from './values.ts';
 
@@ -21,24 +23,35 @@ function addressIn(shortUrl: string, basePath: string): Address {
   return { host, code: code.includes('%') ? unescape(code) : code };
 }
 
-function codeIn(given: string, product: Product | undefined, basePath: string): Address {
-  if (product === 'shorthop') return { host: '', code: given };
-  const address = addressIn(given, basePath);
-  // YOURLS writes `/code/`, and people paste whole short URLs.
-  return given[0] === '/' || (address.host && product !== 'shlink') ? address : { host: '', code: given };
+/** YOURLS writes `/code/`, people paste whole short URLs, and a code such as `node.js/intro` only looks like one. */
+function codeIn(given: string, rowHost: string, product: Product | undefined, policy: DestinationPolicy): Address {
+  const literal = { host: '', code: given };
+  if (product === 'shorthop') return literal;
+  const address = addressIn(given, policy.basePath);
+  if (given[0] === '/') return address;
+  if (!address.host || product === 'shlink') return literal;
+  const host = address.host.toLowerCase();
+  if (/^https?:/i.test(given) || host === rowHost.toLowerCase() || isShortener(host) || policy.isOwnHost(host))
+    return address;
+  if (rowHost || product === 'kutt') return literal;
+  throw unreadable(
+    `${quoted(given)} could be a code or a short URL. Start a code with "/", or name the column "short_url".`,
+  );
 }
 
 /** A row's addresses: one, but a Bitly link answers at its custom ones too. */
-export function addressesOf(fields: Fields, product: Product | undefined, basePath: string): Address[] {
+export function addressesOf(fields: Fields, product: Product | undefined, policy: DestinationPolicy): Address[] {
+  const { basePath } = policy;
+  const domain = settingOf(fields.domain, 'domain');
   const shortUrl = settingOf(fields.shortUrl, 'short URL');
   const short = addressIn(shortUrl, basePath);
-  const given = codeIn(textOf(fields.code, 'code'), product, basePath);
+  const given = codeIn(textOf(fields.code, 'code'), domain || short.host, product, policy);
   const isIntact = !NUMBER.test(given.code) || `/${short.code}`.endsWith(`/${given.code}`);
   // Shlink's CSV has the short URL's path for a code, still percent-encoded.
   const isPath = product === 'shlink' && shortUrl.endsWith(`/${given.code}`) && given.code.includes('%');
   const code = short.code && (!given.code || !isIntact || isPath) ? short.code : given.code;
   // In Shorthop's own files no domain means the default one, wherever that is now.
-  const host = settingOf(fields.domain, 'domain') || (product === 'shorthop' ? '' : given.host || short.host);
+  const host = domain || (product === 'shorthop' ? '' : given.host || short.host);
   if (!fields.otherShortUrls) return [{ host, code }];
 
   const listed = jsonListOf(fields.otherShortUrls) ?? settingOf(fields.otherShortUrls, 'custom link').split(/[\s,;|]+/);

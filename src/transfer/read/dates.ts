@@ -6,6 +6,7 @@ export type DateOrder = 'dmy' | 'mdy';
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const CLOCK =
   /(?:T|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:([ap])\.?m\.?)? ?(?:(Z|UTC|GMT)|(?:UTC|GMT)?([+-])(\d\d):?(\d\d)?(?: [A-Z]{3,4})?)?$/i;
+const COMPACT = /^(\d{8})T?(\d{4}|\d{6})(?=Z|[+-]|$)/;
 const YEAR_FIRST = /^(\d{4})([-/.]?)(\d\d?)\2(\d\d?)$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)/;
 const IN_WORDS =
@@ -23,7 +24,9 @@ export function orderShownBy(text: string): DateOrder | 'either' | undefined {
 
 function midnightOf(yearText: string, month: number, day: number): number {
   const short = Number(yearText);
-  const year = yearText.length > 2 ? Math.max(short, 100) : short + (short < 70 ? 2000 : 1900);
+  // No short link is from the 1900s, but Unix time's first day stands for none.
+  const century = short === 70 && month === 1 && day === 1 ? 1900 : 2000;
+  const year = yearText.length > 2 ? Math.max(short, 100) : short + century;
   const time = Date.UTC(year, month - 1, day);
   return month >= 1 && month <= 12 && day >= 1 && time < Date.UTC(year, month) ? time : NaN;
 }
@@ -72,11 +75,13 @@ export function dateReader(order: DateOrder | undefined, zone: string | undefine
   return (given: string): number => {
     if (given.length > 64) return NaN;
     if (/^\d{9,10}(?:\.\d+)?$/.test(given)) return Math.round(Number(given) * SECOND);
-    if (/^\d{12,13}$/.test(given)) return Number(given);
+    if (/^\d{13}$/.test(given)) return Number(given);
     if (/^[3-6]\d{4}(?:[.,]\d+)?$/.test(given))
       return inZone(Math.round(((Number(given.replace(',', '.')) - SERIAL_OF_1970) * DAY) / SECOND) * SECOND);
 
-    const text = given.replace(/\s\s+|[^\S ]/g, ' ');
+    const text = given
+      .replace(/\s\s+|[^\S ]/g, ' ')
+      .replace(COMPACT, (_, day, clock: string) => `${day} ${clock.match(/../g)!.join(':')}`);
     const clock = CLOCK.exec(text);
     if (!clock) return inZone(dayIn(text, order));
     const shown = dayIn(text.slice(0, clock.index), order) + timeOfDay(clock);

@@ -14,6 +14,8 @@ const MAX_ROW_LENGTH = 2 ** 21;
 const MAX_HEADER_LENGTH = 2 ** 13;
 const TOO_LONG = 'The row is longer than 2 MB.';
 const MISQUOTED = 'A quotation mark is not closed, or stands alone inside a quoted value. Write it there as "".';
+const KEPT_WHOLE =
+  'Each line was read as one URL, with any ",", ";" or "|" in it. A table needs a header that names "url".';
 const WEB_ADDRESS = /^"?(?:https?:\/\/|[^\s,;|"/]+\.\p{L}{2,}(?:[/?#:]|"?$))/iu;
 
 const isFiller = (line: string) => /^[\s,;"]*$|^#/.test(line);
@@ -131,12 +133,14 @@ function tableRows(text: Text, header: Header, maxCells: number): Source['rows']
 }
 
 /** Each line is one URL, commas and all. */
-function listRows(text: Text, headerLine: number): Source['rows'] {
+function listRows(text: Text, headerLine: number, notes: Set<string>): Source['rows'] {
   function rowOf(given: string, line: number): Row {
     const inQuotes = /^"((?:[^"]|"")*)"$/.exec(given.slice(0, MAX_HEADER_LENGTH * 2))?.[1];
     if (inQuotes !== undefined) return { line, fields: { url: inQuotes.replaceAll('""', '"') } };
-    if (headerLine || !/\s/.test(given)) return { line, fields: { url: given } };
-    return { line, problem: unreadable(`${quoted(given)} is not one URL. A table needs a header that names "url".`) };
+    if (!headerLine && /\s|[,;]$/.test(given))
+      return { line, problem: unreadable(`${quoted(given)} is not one URL. A table needs a header that names "url".`) };
+    if (!headerLine && /[,;|]/.test(given)) notes.add(KEPT_WHOLE);
+    return { line, fields: { url: given } };
   }
 
   return async function* () {
@@ -176,7 +180,7 @@ export async function openTable(text: Text): Promise<Source> {
     const notes = new Set(unread.length > 0 ? [unreadNote(unread)] : []);
     if (above >= 0) notes.add(`Line ${above + 1} stands above the header on line ${header.line}, and was not read.`);
     const rows =
-      header.names.length === 1 ? listRows(text, header.line) : tableRows(text, header, widthOf(header, first));
+      header.names.length === 1 ? listRows(text, header.line, notes) : tableRows(text, header, widthOf(header, first));
     return { kind: 'csv', product, notes, rows };
   }
 
@@ -189,5 +193,6 @@ export async function openTable(text: Text): Promise<Source> {
         'names one "url", and any column of codes "code". For a list of whole URLs, the header is just "url".',
     );
   }
-  return { kind: 'list', notes: new Set(), rows: listRows(text, 0) };
+  const notes = new Set<string>();
+  return { kind: 'list', notes, rows: listRows(text, 0, notes) };
 }

@@ -75,7 +75,7 @@ const DomainRow = ({ domain }: { domain: DomainJson }) => (
 
 export function Domains() {
   const { base_url } = useInstance();
-  const domains = useLoad(() => api.get<PageJson<DomainJson>>(PATH), [useEdition()]);
+  const domains = useLoad(() => api.get<PageJson<DomainJson>>(PATH, { query: { limit: '1000' } }), [useEdition()]);
   return (
     <>
       <div class="toolbar">
