@@ -22,10 +22,9 @@ async function during(width, request, measure) {
 
 /** What rules, a large blocklist and floods of costly requests leave of the usual speed. */
 export async function strain(size) {
-  const [usual, listed] = [
-    await startSeeded(size, 'everysec', { QUOTA_LOGIN: '' }),
-    await startSeeded(10_000, 'everysec'),
-  ];
+  const usual = await startSeeded(10_000, 'everysec', { QUOTA_LOGIN: '' });
+  const listed = await startSeeded(10_000, 'everysec');
+  const large = await startSeeded(size, 'everysec');
   const { app, token, codes } = usual;
   succeeded(
     await listed.app.post('/admin/blocklist', {
@@ -44,7 +43,10 @@ export async function strain(size) {
 
   const plain = ['hot', codesFile(listed.codes)];
   const on = (instance, args) => () => load(instance.app.port, args).finally(instance.settle);
-  const flooded = (width, request) => () => during(width, request, on(usual, plain));
+  const flooded =
+    (width, request, instance = usual) =>
+    () =>
+      during(width, request, on(instance, plain));
   const loads = {
     Redirects: on(usual, plain),
     'with three rules': on(usual, ['hot', codesFile(ruled)]),
@@ -58,15 +60,19 @@ export async function strain(size) {
         from: `198.18.0.${n % 250}`,
       }),
     ),
-    [`during searches of ${whole(size)} links`]: flooded(1, () => app.get('/links?q=zyzzyva', { token })),
+    [`during searches of ${whole(size)} links`]: flooded(
+      1,
+      () => large.app.get('/links?q=zyzzyva', { token: large.token }),
+      large,
+    ),
     Creates: on(usual, ['create']),
     'with 500,000 blocked domains ': on(listed, ['create']),
   };
-  const results = await inTurns(Object.values(loads));
+  const results = await inTurns(Object.values(loads), 7);
   printTable(
     'Under strain',
     ['', 'A second', 'p99'],
     Object.keys(loads).map((name, at) => [name, whole(results[at].rate), ms(results[at].p99)]),
   );
-  await Promise.all([usual.stop(), listed.stop()]);
+  await Promise.all([usual.stop(), listed.stop(), large.stop()]);
 }
