@@ -55,7 +55,7 @@ export function createGatherer(countryOf: CountryFinder, saltOf: (day: number) =
   const quarterLabels = Array.from({ length: DAY / QUARTER }, (_, name) => ({ name, count: 0 }));
   const [browserLabel, osLabel, deviceLabel, countryLabel] = [labelsOf(), labelsOf(), labelsOf(), labelsOf()];
   const referrerOf = cachedByText(5000, (host): Label => ({ name: host.toLowerCase() || 'direct', count: 0 }));
-  const networkOf = cachedByText(50_000, (network) => ({
+  const networkOf = cachedByText(20_000, (network) => ({
     day: 0,
     hash: 0,
     country: countryLabel((isIP(network) && countryOf(network)) || UNKNOWN),

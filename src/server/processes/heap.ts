@@ -9,7 +9,7 @@ const keptForGood: object[] = [];
  */
 export function tuneHeap(): () => void {
   // V8 lets the heap grow to four times what is live before it collects.
-  setFlagsFromString('--heap-growing-percent=60');
+  setFlagsFromString('--heap-growing-percent=30');
   // After one long request, such as an import, it would put every request's objects straight into the old generation.
   setFlagsFromString('--no-allocation-site-pretenuring');
   // Little survives a request, so waking other threads to help collect costs more than they save.
