@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { creationAllowance } from '../links/access.ts';
 import { linkJson } from '../links/link-json.ts';
 import { createdAtOf } from '../links/link.ts';
@@ -10,9 +9,7 @@ import { validate } from '../platform/http/validate.ts';
 import { Problem } from '../platform/problem.ts';
 import { attempt, BATCH_SIZE, createWithinQuota, itemOf } from './each.ts';
 import type { Needs } from './needs.ts';
-
-/** Enough to keep Redis busy. A request that finds as many under way in the process waits for its own. */
-const WAVES_AT_ONCE = 4;
+import { createWaves, WAVES_AT_ONCE } from './waves.ts';
 
 interface Wanted {
   body: CreateBody;
@@ -24,8 +21,9 @@ type Item = Wanted | LinkJson | Problem;
 
 const isWanted = (item: Item): item is Wanted => 'draft' in item;
 
-/** Answers `POST /bulk`. Links are saved in waves, so that Redis works on one while the next is checked. */
+/** Answers `POST /bulk`. */
 export function createBulkCreator({ links, domains, quotas }: Needs) {
+  /** Waves of all requests together. */
   let underWay = 0;
 
   async function save(ctx: Context, { draft, body }: Wanted): Promise<LinkJson> {
@@ -53,19 +51,12 @@ export function createBulkCreator({ links, domains, quotas }: Needs) {
 
   return async (ctx: Context, caller: AccountCaller, bodies: unknown[]): Promise<void> => {
     const waiting: Item[] = [];
-    const saving: Promise<Buffer>[] = [];
-    const saved: Buffer[] = [];
+    const waves = createWaves<Buffer>();
 
     /** Starts on those that wait, and returns once they are saved or, with `mayOverlap`, there is room for more. */
     async function saveWaiting(mayOverlap = false) {
-      if (waiting.length > 0) {
-        saving.push(saveWave(ctx, caller, waiting.splice(0)));
-        // It is awaited later, and may fail before then.
-        saving.at(-1)!.catch(() => {});
-        // One turn gathers the wave's commands, and the next sends them.
-        await nextTurn().then(() => nextTurn());
-      }
-      while (saving.length > 0 && (!mayOverlap || underWay >= WAVES_AT_ONCE)) saved.push(await saving.shift()!);
+      if (waiting.length > 0) await waves.add(saveWave(ctx, caller, waiting.splice(0)));
+      await waves.finish(() => mayOverlap && underWay < WAVES_AT_ONCE);
     }
 
     for (const given of bodies) {
@@ -88,7 +79,7 @@ export function createBulkCreator({ links, domains, quotas }: Needs) {
       if (ctx.res.closed) return;
     }
     await saveWaiting();
-    const parts = saved.map((part, at) => (at === 0 ? part.subarray(1) : part));
+    const parts = waves.results.map((part, at) => (at === 0 ? part.subarray(1) : part));
     sendJson(ctx, Buffer.concat([Buffer.from('{"items":['), ...parts, Buffer.from(']}')]));
   };
 }

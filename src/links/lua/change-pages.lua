@@ -9,6 +9,14 @@ local byte, find, sub = string.byte, string.find, string.sub
 
 -- Orders the line at a position in one text against that in another. Lua's own < follows the server's locale.
 local function compare(a, i, b, j)
+  -- Calls are what costs, so a shared start is passed four bytes at a time. An entry is longer than twelve.
+  for _ = 1, 3 do
+    local a1, a2, a3, a4 = byte(a, i, i + 3)
+    local b1, b2, b3, b4 = byte(b, j, j + 3)
+    local order = (((a1 - b1) * 256 + a2 - b2) * 256 + a3 - b3) * 256 + a4 - b4
+    if order ~= 0 then return order end
+    i, j = i + 4, j + 4
+  end
   while true do
     local x, y = byte(a, i), byte(b, j)
     if x ~= y or x == 10 then return x - y end
@@ -17,6 +25,12 @@ local function compare(a, i, b, j)
 end
 
 local function lineAfter(text, at) return find(text, '\n', at, true) + 1 end
+
+-- From a position on, where the first entry stands that is not before a line of a page.
+local function firstFrom(at, page, place)
+  while at <= #entries and compare(entries, at, page, place) < 0 do at = lineAfter(entries, at) end
+  return at
+end
 
 -- Where in a page the entry at a position stands or belongs, and whether it is there.
 local function locate(page, at)
@@ -53,12 +67,15 @@ while at <= #entries do
   local page, size = old, PAGE_BYTES / 2
   local place, isThere = locate(page, at)
 
-  if adding and place > #page and not redis.call('ZRANGEBYLEX', key, '(' .. old, '+', 'LIMIT', 0, 1)[1] then
-    page, size, at = page .. sub(entries, at), PAGE_BYTES - 32, #entries + 1
+  if adding and place > #page then
+    local following = redis.call('ZRANGEBYLEX', key, '(' .. old, '+', 'LIMIT', 0, 1)[1]
+    if following then stop = firstFrom(stop, following, 1) else stop, size = #entries + 1, PAGE_BYTES - 32 end
+    page, at = page .. sub(entries, at, stop - 1), stop
   else
     -- Goes on for as long as the next entry falls inside this page too.
     repeat
       if adding and not isThere then
+        stop = firstFrom(stop, page, place)
         page = sub(page, 1, place - 1) .. sub(entries, at, stop - 1) .. sub(page, place)
       elseif isThere and not adding then
         page = sub(page, 1, place - 1) .. sub(page, place + stop - at)

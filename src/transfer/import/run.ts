@@ -2,15 +2,13 @@ import { chunks } from '../../platform/batch.ts';
 import { isAdmin } from '../../platform/http/route.ts';
 import { asResult, BATCH_SIZE } from '../each.ts';
 import type { Row, Source } from '../read/source.ts';
+import { createWaves, WAVES_AT_ONCE } from '../waves.ts';
 import { foreignRowReader } from './foreign-row.ts';
 import type { Candidate, Job } from './job.ts';
 import { ownLinkOf } from './own-line.ts';
 import { createRestorer } from './restore.ts';
 import type { Survey } from './survey.ts';
 import { createWriter } from './writer.ts';
-
-/** Batches being written while the next is read, which keeps this process and Redis at work together. */
-const WRITES_AHEAD = 3;
 
 /** Imports every row, and tells `onProgress` how many have been dealt with. */
 export async function importRows(
@@ -53,24 +51,21 @@ export async function importRows(
     return candidates;
   }
 
-  const writing: Promise<void>[] = [];
+  const waves = createWaves<void>();
   let done = 0;
   try {
     for await (const run of source.rows()) {
       for (const rows of chunks(run, BATCH_SIZE)) {
         job.signal.throwIfAborted();
         await job.confirmCaller();
-        const fresh = await writer.sift(await candidatesIn(rows));
+        const candidates = await candidatesIn(rows);
         // A quota is spent in the file's order.
-        while (writing.length > (job.caller.trusted ? WRITES_AHEAD - 1 : 0)) await writing.shift();
-        const write = writer.write(fresh).then(() => onProgress((done += rows.length)));
-        // It is awaited later, and may fail before then.
-        write.catch(() => {});
-        writing.push(write);
+        await waves.finish((count) => job.caller.trusted && count < WAVES_AT_ONCE);
+        await waves.add(writer.take(candidates).then(() => onProgress((done += rows.length))));
       }
     }
-    await Promise.all(writing);
+    await waves.finish();
   } finally {
-    await Promise.allSettled(writing);
+    await waves.settle();
   }
 }

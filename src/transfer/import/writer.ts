@@ -120,43 +120,48 @@ export function createWriter(job: Job, capacity: number, secret: string) {
     return false;
   }
 
+  /** Gives the candidates that are new. It looks them up at once, and decides after the batch `before` has been. */
+  async function sift(candidates: Candidate[], before: Promise<unknown>): Promise<Candidate[]> {
+    const now = Date.now();
+    const [held, bans] = await Promise.all([
+      heldFor(candidates, now),
+      Promise.all(candidates.map(async (one) => banOn(one))),
+      before,
+    ]);
+    const outage = bans.find((ban) => ban && ban.status >= 500);
+    if (outage) throw outage;
+
+    const unfinished: Candidate[] = [];
+    const fresh = candidates.filter((candidate, at) => {
+      const { link } = candidate;
+      const namesake = held[at]!.find((other) => other.id === link.id);
+      if (!isNew(candidate, held[at]!, bans[at], now)) {
+        if (namesake?.code === link.code && !namesake.cleared && candidate.reports) unfinished.push(candidate);
+        return false;
+      }
+      // An id from a file must not reach another link's stats.
+      if (namesake) link.id = newLinkId(createdAtOf(link.id));
+      return true;
+    });
+    if (!job.dryRun) await Promise.all(unfinished.map(restoreReports));
+    return fresh;
+  }
+
+  async function write(fresh: Candidate[]): Promise<void> {
+    const results = await createWithinQuota(job.spend, fresh, store);
+    results.forEach((result, at) => {
+      const { line, link } = fresh[at]!;
+      if (!(result instanceof Problem)) return report.created();
+      if (result.status >= 500 || result.code === 'ERR_UNAUTHORIZED') throw result;
+      const holder = result.members.holder as Link | undefined;
+      if (holder && standsFor(holder, link, Date.now())) report.skip('here already');
+      else report.fail(line, result, link.code);
+    });
+  }
+
+  let sifted: Promise<Candidate[]> = Promise.resolve([]);
   return {
-    /** Gives the candidates that are new. Call it for one batch after another, in the file's order. */
-    async sift(candidates: Candidate[]): Promise<Candidate[]> {
-      const now = Date.now();
-      const [held, bans] = await Promise.all([
-        heldFor(candidates, now),
-        Promise.all(candidates.map(async (one) => banOn(one))),
-      ]);
-      const outage = bans.find((ban) => ban && ban.status >= 500);
-      if (outage) throw outage;
-
-      const unfinished: Candidate[] = [];
-      const fresh = candidates.filter((candidate, at) => {
-        const { link } = candidate;
-        const namesake = held[at]!.find((other) => other.id === link.id);
-        if (!isNew(candidate, held[at]!, bans[at], now)) {
-          if (namesake?.code === link.code && !namesake.cleared && candidate.reports) unfinished.push(candidate);
-          return false;
-        }
-        // An id from a file must not reach another link's stats.
-        if (namesake) link.id = newLinkId(createdAtOf(link.id));
-        return true;
-      });
-      if (!job.dryRun) await Promise.all(unfinished.map(restoreReports));
-      return fresh;
-    },
-
-    async write(fresh: Candidate[]): Promise<void> {
-      const results = await createWithinQuota(job.spend, fresh, store);
-      results.forEach((result, at) => {
-        const { line, link } = fresh[at]!;
-        if (!(result instanceof Problem)) return report.created();
-        if (result.status >= 500 || result.code === 'ERR_UNAUTHORIZED') throw result;
-        const holder = result.members.holder as Link | undefined;
-        if (holder && standsFor(holder, link, Date.now())) report.skip('here already');
-        else report.fail(line, result, link.code);
-      });
-    },
+    /** Call it for each batch in the file's order. The last need not have finished. */
+    take: (candidates: Candidate[]) => (sifted = sift(candidates, sifted)).then(write),
   };
 }
