@@ -23,7 +23,8 @@ function processesOf(child, pattern) {
     .filter(([, group, state, ...args]) => +group === child.pid && state[0] !== 'Z' && pattern.test(args.join(' ')))
     .map(([pid]) => Number(pid));
 }
-const redisOf = (child) => processesOf(child, /(redis|valkey)-server/);
+// The service asks for the version as it starts, which is no server.
+const redisOf = (child) => processesOf(child, /(redis|valkey)-server (?!--version)/);
 
 async function ask(app, ...command) {
   const socket = { path: join(app.env.DATA_DIR, 'redis/redis.sock'), reconnectStrategy: false };
