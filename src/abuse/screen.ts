@@ -54,6 +54,8 @@ export function createScreen(bans: Bans, scanner: Scanner, scanStore: ScanStore,
       if (scanner.covers(link)) await scanStore.enqueue('unverified', entryOf(link), Date.now()).catch(() => {});
     },
 
-    sweepLater: ({ owner }) => sweeps.around({ owner: owner || undefined }, async () => {}),
+    async sweepLater({ owner }) {
+      await sweeps.soon({ owner: owner || undefined });
+    },
   };
 }

@@ -31,6 +31,9 @@ export function createSweeps(redis: Redis) {
     );
 
   return {
+    /** For a change that is made already. */
+    soon: ({ owner }: { owner?: string }) => queue(owner, SETTLE_MS),
+
     /** Makes a change and has it swept in. The sweep is also queued beforehand, in case this process dies between. */
     async around<Result>({ owner }: { owner?: string }, change: () => Promise<Result>): Promise<Result> {
       await queue(owner, MINUTE);

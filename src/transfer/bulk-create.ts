@@ -10,7 +10,7 @@ import { Problem } from '../platform/problem.ts';
 import { createTurns } from '../platform/turns.ts';
 import { attempt, BATCH_SIZE, createWithinQuota, itemOf } from './each.ts';
 import type { Needs } from './needs.ts';
-import { createWaves, WAVES_AT_ONCE } from './waves.ts';
+import { createWaves } from './waves.ts';
 
 interface Wanted {
   body: CreateBody;
@@ -54,7 +54,7 @@ export function createBulkCreator({ links, domains, quotas }: Needs) {
     /** Starts on those that wait, and returns once they are saved or, with `mayOverlap`, there is room for more. */
     async function saveWaiting(mayOverlap = false) {
       if (waiting.length > 0) await waves.add(saveWave(ctx, caller, waiting.splice(0)));
-      await waves.finish((count) => mayOverlap && count < WAVES_AT_ONCE);
+      await waves.finish(mayOverlap);
     }
 
     async function startAll() {

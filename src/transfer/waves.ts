@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
 /** Enough to keep Redis busy. */
-export const WAVES_AT_ONCE = 4;
+const WAVES_AT_ONCE = 4;
 
 /** Batches of links under way, so that Redis works on one while this process prepares the next. */
 export function createWaves<Result>() {
@@ -20,9 +20,9 @@ export function createWaves<Result>() {
       await nextTurn().then(() => nextTurn());
     },
 
-    /** Waits for the oldest waves, until none is left or there is room for another. */
-    async finish(hasRoom: (count: number) => boolean = () => false): Promise<void> {
-      while (open.length > 0 && !hasRoom(open.length)) results.push(await open.shift()!);
+    /** Waits for the oldest waves, until none is left or, with `mayOverlap`, there is room for another. */
+    async finish(mayOverlap = false): Promise<void> {
+      while (open.length >= (mayOverlap ? WAVES_AT_ONCE : 1)) results.push(await open.shift()!);
     },
 
     /** Waits for them all, however they end. */

@@ -2,7 +2,7 @@ import { chunks } from '../../platform/batch.ts';
 import { isAdmin } from '../../platform/http/route.ts';
 import { asResult, BATCH_SIZE } from '../each.ts';
 import type { Row, Source } from '../read/source.ts';
-import { createWaves, WAVES_AT_ONCE } from '../waves.ts';
+import { createWaves } from '../waves.ts';
 import { foreignRowReader } from './foreign-row.ts';
 import type { Candidate, Job } from './job.ts';
 import { ownLinkOf } from './own-line.ts';
@@ -60,7 +60,7 @@ export async function importRows(
         await job.confirmCaller();
         const candidates = await candidatesIn(rows);
         // A quota is spent in the file's order.
-        await waves.finish((count) => job.caller.trusted && count < WAVES_AT_ONCE);
+        await waves.finish(job.caller.trusted);
         await waves.add(writer.take(candidates).then(() => onProgress((done += rows.length))));
       }
     }
