@@ -84,8 +84,11 @@ test("an admin's block holds the alias and condemns the destination, until it is
   for (const again of [`${url}#again`, `${url}?`, 'http://example.com./condemned'])
     t.is(outcome(await app.post('', { body: { url: again } })), '422 ERR_URL_BLOCKED');
   t.is(outcome(await app.post('', { body: { url: 'example.com', expired_url: url }, token })), '422 ERR_URL_BLOCKED');
+  t.is((await app.post('/admin/pardons', { body: { url }, token })).status, 204);
+  const again = await app.create({ url });
+  t.truthy(again);
+  await app.post(`/admin/links/${again.code}/block`, { token });
   t.is((await app.post('/admin/pardons', { body: { url: url.replace('https://', '') }, token })).status, 204);
-  t.truthy(await app.create({ url }));
 });
 
 test('an owner can be disabled with all their links, and enabled again', async (t) => {

@@ -20,6 +20,7 @@ const KEPT = {
   'https://сахар.рф/': 'https://xn--80aa2cbv.xn--p1ai/',
   'https://東京タワーへ.jp/': new URL('https://東京タワーへ.jp/').href,
   'https://한국語.kr/': new URL('https://한국語.kr/').href,
+  'https://9.9.9.9/': 'https://9.9.9.9/',
   '9.9.9.9': 'https://9.9.9.9/',
   'https://maps.app.goo.gl/x': 'https://maps.app.goo.gl/x',
   'https://[2620:fe::9]/': 'https://[2620:fe::9]/',
