@@ -286,3 +286,40 @@ test.serial('a list says where its lines may be the rows of a table', async (t) 
 test.serial('an expiry that could be a year is not taken for hours', async (t) => {
   t.regex((await me.import(lines('url,expiry', 'https://example.org/y,2030'))).problems[0].detail, /hours or a date/);
 });
+
+test.serial('joined tables are read if their headers agree, and refused whole if not', async (t) => {
+  const first = lines('url,code,title', 'https://example.org/1,joined1,One');
+  for (const header of ['url,code,password', 'Long URL,code,password', 'code,url', 'url;code;password', 'url,notes']) {
+    const reply = await me.send(first + lines(header, 'https://example.org/2,joined2,hunter2'));
+    t.regex(reply.json.detail, /^Line 3 starts a second table/, header);
+  }
+  const listThenTable = lines('url', 'https://example.org/1', 'url,notes', 'https://example.org/2,hunter2');
+  t.is(outcome(await me.send(listThenTable)), '400 ERR_INVALID_FILE');
+  t.is((await app.visit('joined1')).status, 404);
+
+  const second = lines('\ufeffURL,Code,Title,', 'https://example.org/2,joined2,Two', ',joined3,Website');
+  const report = await me.import(first + second);
+  t.deepEqual([countsIn(report), problemsIn(report)], [[2, 0, 1], ['5 ERR_INVALID_URL']]);
+});
+
+test.serial('the row in which an export was cut short stays out', async (t) => {
+  const owner = clientOf(app, (await app.newUser()).token);
+  await app.create({ url: 'https://example.org/secret', password: 'hunter2', custom_short: 'uncut' }, owner.token);
+  const whole = (await owner.export()).replaceAll('uncut', 'cut');
+  for (const end of [whole.indexOf('cret'), whole.indexOf(',true')])
+    t.regex((await me.import(whole.slice(0, end))).problems[0].detail, /ends in the middle/);
+  t.is((await app.visit('cut')).status, 404);
+  t.is((await me.import('url,code,title\nhttps://example.org/typed,typed')).created, 1);
+});
+
+test.serial('columns are known by their other names', async (t) => {
+  await me.import(lines('Link,Redirects to', 'https://old.example/named1,https://example.org/1'));
+  t.is(await leadsTo('named1'), 'https://example.org/1');
+  await me.import(lines('source,target,code', '/named2,https://example.org/2,301'));
+  t.like(await app.visit('named2'), { status: 301, location: 'https://example.org/2' });
+  const report = await me.import(
+    lines('url,code,Passwort,status', 'example.org/3,named3,hunter2,', 'example.org/4,named4,,Private'),
+  );
+  t.deepEqual([(await app.visit('named3')).status, problemsIn(report)], [401, ['3 ERR_FORBIDDEN']]);
+  t.deepEqual(problemsIn(await me.import(lines('url', 'https://example.org/5, named5'))), ['2 ERR_INVALID_FILE']);
+});

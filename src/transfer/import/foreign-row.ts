@@ -15,7 +15,7 @@ import type { Candidate, Job } from './job.ts';
 import { passwordOf } from './password.ts';
 
 const NO_DATE = /^(?:never|no expiry|false|no|0|0000-00-00.*)$/i;
-const STOPPED = /^(?:blocked|banned|disabled|inactive|deactivated|suspended|paused|draft)$/i;
+const STOPPED = /^(?:blocked|banned|disabled|inactive|deactivated|suspended|paused|draft|private|locked|.*protected)$/i;
 
 export const isDeleted = (fields: Fields): boolean =>
   /^(?:deleted|removed|trashed)$/i.test(textOf(fields.status, 'status')) || isSet(fields.deleted, 'deletion');
@@ -32,11 +32,18 @@ function refuseRevival(fields: Fields, { expireAt, maxClicks }: Link): void {
     throw leftOut(`The link is ${status} at the source, and the file gives no expiry or limit`);
 }
 
-/** All that a row says of its link, without what depends on when it is imported. */
+/**
+ * All that a row says of its link, without what depends on when it is imported. Its code is made from this, so a change
+ * would have a file that was imported by one release go in again with the next.
+ */
 function identityOf(link: Link, fields: Fields, password: string | undefined): string {
-  const createdAt = settingOf(fields.createdAt, 'creation date');
-  const expireAt = fields.expireAt ? link.expireAt : fields.expiry;
-  return JSON.stringify([{ ...link, id: '', trusted: false, expireAt }, createdAt, password]);
+  const { owner, domain, url, title, tags, startAt, maxClicks, usedClicks, importedClicks } = link;
+  return JSON.stringify([
+    [owner, domain, url, title, tags, password],
+    [settingOf(fields.createdAt, 'creation date'), startAt, fields.expireAt ? link.expireAt : fields.expiry],
+    [maxClicks, usedClicks, importedClicks],
+    [link.forwardQuery, link.publicStats, link.redirectStatus, link.expiredUrl, link.rules],
+  ]);
 }
 
 /** Gives a function from a row of any table or foreign JSON to its links. */

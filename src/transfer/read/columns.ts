@@ -3,7 +3,8 @@ import { quoted, type Field, type Product } from './source.ts';
 /** The names that each field goes by, best first, without case, spaces or punctuation. `*` stands for anything. */
 const NAMES: Record<Field, string> = {
   url: `longurl destinationurl originalurl targeturl longlink destinationlink originallink destination target redirectto
-    redirecturl fullurl url urls link website href`,
+    redirectsto redirecturl redirectlink targetlink forwardto forwardsto goesto pointsto leadsto fullurl url urls long original
+    dest desturl finalurl landingurl landingpage link website href`,
   code: `code shortcode customshort customalias customcode customslug alias slug keyword backhalf key shortkey shortid
     shortpath shortname`,
   shortUrl: 'shorturl shortlink shortenedurl shortenedlink bitlink short link url',
@@ -26,7 +27,8 @@ const NAMES: Record<Field, string> = {
   expiredUrl: 'expiredurl',
   rules: 'rules',
   hasRules: 'hasredirectrules',
-  password: 'password passcode passphrase linkpassword',
+  password:
+    'password passcode passphrase linkpassword passwd pwd passwort kennwort wachtwoord motdepasse contraseña senha',
   hasPassword: 'haspassword *password* protected isprotected private',
   status: 'status',
   deleted: 'deleted isdeleted deletedat',
@@ -52,7 +54,7 @@ const SIGNS: [Product, string[]][] = [
   ['yourls', ['shorturl', 'url', 'timestamp', 'ip']],
 ];
 
-const plain = (name: string) =>
+export const plain = (name: string): string =>
   name
     .toLowerCase()
     .replace(/\((?:utc|hours|optional|required)\)/, '')
@@ -74,8 +76,11 @@ export interface Columns {
 
 /** What a table's header, or an object's keys, mean. Undefined if none of them is a destination. */
 export function columnsOf(given: string[]): Columns | undefined {
+  if (given.length > MAX_COLUMNS) return undefined;
   const names = given.map(plain);
-  if (names.length > MAX_COLUMNS) return undefined;
+  // In a table of redirects, "code" is the status.
+  if (names.includes('source') && names.includes('target') && names.includes('code'))
+    names[names.indexOf('code')] = 'redirectstatus';
   const taken = new Map<number, Field>();
   for (const field of Object.keys(NAMES) as Field[]) {
     const known = NAMES[field] + (field === 'code' && names.includes('target') ? CODES_BESIDE_TARGET : '');

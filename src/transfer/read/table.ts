@@ -1,61 +1,24 @@
-import Papa from 'papaparse';
 import { detached } from '../../platform/text.ts';
 import { undefused } from '../spreadsheet.ts';
-import { columnsOf, unreadNote, type Columns } from './columns.ts';
+import { splitterFor } from './cells.ts';
+import { unreadNote } from './columns.ts';
+import { DELIMITERS, findHeader, MAX_HEADER_LENGTH, repeatsHeader, type Header } from './header.ts';
 import { quoted, type Fields, type Row, type Source } from './source.ts';
 import { linesOf, unreadable, type Text } from './text.ts';
 
-const DELIMITERS = [',', ';', '\t', '|'];
 /** Titles and blank lines may stand above the header. */
 const HEADER_WITHIN = 50;
 /** A quotation mark that is not closed within this many lines is a slip, and costs only its own row. */
 const MAX_ROW_LINES = 50;
 const MAX_ROW_LENGTH = 2 ** 21;
-const MAX_HEADER_LENGTH = 2 ** 13;
 const TOO_LONG = 'The row is longer than 2 MB.';
 const MISQUOTED = 'A quotation mark is not closed, or stands alone inside a quoted value. Write it there as "".';
+const CUT_SHORT = 'The file ends in the middle of this row. Export it again.';
 const KEPT_WHOLE =
-  'Each line was read as one URL, with any ",", ";" or "|" in it. A table needs a header that names "url".';
+  'Each line was read as one URL, with any ",", ";" or "|" in it. A table needs a header that names each column.';
 const WEB_ADDRESS = /^"?(?:https?:\/\/|[^\s,;|"/]+\.\p{L}{2,}(?:[/?#:]|"?$))/iu;
 
 const isFiller = (line: string) => /^[\s,;"]*$|^#/.test(line);
-
-/** Gives a row's cells, or says that a quotation mark is still open or out of place. */
-function splitterFor(delimiter: string): (text: string) => string[] | 'open' | 'stray' {
-  const parser = new Papa.Parser({ delimiter, newline: '\n' });
-  // People type a space after the separator, which would make a quotation mark after it plain text.
-  const spaceBeforeQuote = new RegExp(`("[^"]*")|(^|[${delimiter}]) +(?=")`, 'g');
-  return (text) => {
-    if (!text.includes('"')) return text.split(delimiter);
-    const tidy = text.includes(' "') ? text.replace(spaceBeforeQuote, '$1$2') : text;
-    const { data, errors } = parser.parse(tidy.trimEnd(), 0, false) as Papa.ParseResult<string[]>;
-    if (errors.length === 0 && data.length === 1) return data[0]!;
-    return errors[0]?.code === 'MissingQuotes' ? 'open' : 'stray';
-  };
-}
-
-interface Header {
-  line: number;
-  delimiter: string;
-  names: string[];
-  columns: Columns;
-}
-
-function findHeader(lines: string[]): Header | undefined {
-  let best: Header | undefined;
-  lines.forEach((text, at) => {
-    if (text.includes('://')) return;
-    for (const delimiter of DELIMITERS) {
-      const names = splitterFor(delimiter)(text);
-      // Names are compared without punctuation, so `url;` would pass for one under the wrong separator.
-      if (typeof names === 'string' || (names.length === 1 && /[,;\t|]/.test(text))) continue;
-      const columns = columnsOf(names.map((name) => name.trim()));
-      if (columns && columns.places.length > (best?.columns.places.length ?? 0))
-        best = { line: at + 1, delimiter, names, columns };
-    }
-  });
-  return best;
-}
 
 /** How many cells a row may have. Some programs end every row, but not the header, with a separator. */
 function widthOf({ names, delimiter, line }: Header, first: string[]): number {
@@ -74,8 +37,7 @@ function tableRows(text: Text, header: Header, maxCells: number): Source['rows']
   const urlPlace = places[0]![1];
   const failed = (line: number, detail: string): Row => ({ line, problem: unreadable(detail) });
 
-  function rowOf(cells: string[], line: number): Row | undefined {
-    if (cells[urlPlace] === header.names[urlPlace] || cells.every((cell) => !cell.trim())) return undefined;
+  function rowOf(cells: string[], line: number): Row {
     if (cells.length > width && (cells.length > maxCells || cells.slice(width).some((cell) => cell.trim()))) {
       const fix = `Put quotation marks around a value that holds ${quoted(header.delimiter)}.`;
       return failed(line, `The row has ${cells.length} cells and the header ${width}. ${fix}`);
@@ -95,6 +57,24 @@ function tableRows(text: Text, header: Header, maxCells: number): Source['rows']
   return async function* () {
     let lines: string[] = [];
     let before = 0;
+    let endsInRow = false;
+    let isRagged = false;
+
+    async function* watched() {
+      let last = '\n';
+      for await (const piece of text()) {
+        last = piece.at(-1) ?? last;
+        yield piece;
+      }
+      endsInRow = last !== '\n' && last !== '\r';
+    }
+
+    /** People leave out a row's last cells, but an export does not, and there a password's mark may be what is missing. */
+    function isCutShort(cells: string[], isLastLine: boolean): boolean {
+      if (!product || isRagged || cells.length >= width || isFiller(cells.join())) return false;
+      isRagged = true;
+      return isLastLine && endsInRow;
+    }
 
     /** Leaves an open row near the end for the next run, which may close it. */
     function take(isLast: boolean): Row[] {
@@ -105,6 +85,8 @@ function tableRows(text: Text, header: Header, maxCells: number): Source['rows']
       for (; at < lines.length; at++) {
         const line = before + at + 1;
         let cells = lines[at]!.length > MAX_ROW_LENGTH ? 'long' : split(lines[at]!);
+        if (typeof cells !== 'string' && !cells[urlPlace]?.includes('.') && repeatsHeader(lines[at]!, line, header))
+          continue;
         if (cells === 'open') {
           for (closing = Math.max(closing, at + 1); closing < lines.length && splitRest(lines[closing]!) === 'open';)
             closing++;
@@ -115,16 +97,16 @@ function tableRows(text: Text, header: Header, maxCells: number): Source['rows']
             if (typeof cells !== 'string') at = closing;
           }
         }
-        const row =
-          typeof cells === 'string' ? failed(line, cells === 'long' ? TOO_LONG : MISQUOTED) : rowOf(cells, line);
-        if (row) rows.push(row);
+        if (typeof cells === 'string') rows.push(failed(line, cells === 'long' ? TOO_LONG : MISQUOTED));
+        else if (isCutShort(cells, at === lines.length - 1)) rows.push(failed(line, CUT_SHORT));
+        else if (cells.some((cell) => cell.trim())) rows.push(rowOf(cells, line));
       }
       before += at;
       lines = lines.slice(at);
       return rows;
     }
 
-    for await (const run of linesOf(text)) {
+    for await (const run of linesOf(watched)) {
       lines = lines.concat(run);
       yield take(false);
     }
@@ -133,20 +115,25 @@ function tableRows(text: Text, header: Header, maxCells: number): Source['rows']
 }
 
 /** Each line is one URL, commas and all. */
-function listRows(text: Text, headerLine: number, notes: Set<string>): Source['rows'] {
-  function rowOf(given: string, line: number): Row {
+function listRows(text: Text, header: Header | undefined, notes: Set<string>): Source['rows'] {
+  function rowOf(given: string, line: number): Row | [] {
+    if (!given.includes('.') && repeatsHeader(given, line, header)) return [];
     const inQuotes = /^"((?:[^"]|"")*)"$/.exec(given.slice(0, MAX_HEADER_LENGTH * 2))?.[1];
     if (inQuotes !== undefined) return { line, fields: { url: inQuotes.replaceAll('""', '"') } };
-    if (!headerLine && /\s|[,;]$/.test(given))
+    if (header && /[,;|]\s/.test(given))
+      return { line, problem: unreadable(`${quoted(given)} is not one URL. Name each column in the header.`) };
+    if (!header && /\s|[,;]$/.test(given))
       return { line, problem: unreadable(`${quoted(given)} is not one URL. A table needs a header that names "url".`) };
-    if (!headerLine && /[,;|]/.test(given)) notes.add(KEPT_WHOLE);
+    if (/[,;|]/.test(given)) notes.add(KEPT_WHOLE);
     return { line, fields: { url: given } };
   }
 
   return async function* () {
     let line = 0;
     for await (const lines of linesOf(text))
-      yield lines.flatMap((given) => (++line <= headerLine || isFiller(given) ? [] : rowOf(given.trim(), line)));
+      yield lines.flatMap((given) =>
+        ++line <= (header?.line ?? 0) || isFiller(given) ? [] : rowOf(given.trim(), line),
+      );
   };
 }
 
@@ -180,7 +167,7 @@ export async function openTable(text: Text): Promise<Source> {
     const notes = new Set(unread.length > 0 ? [unreadNote(unread)] : []);
     if (above >= 0) notes.add(`Line ${above + 1} stands above the header on line ${header.line}, and was not read.`);
     const rows =
-      header.names.length === 1 ? listRows(text, header.line, notes) : tableRows(text, header, widthOf(header, first));
+      header.names.length === 1 ? listRows(text, header, notes) : tableRows(text, header, widthOf(header, first));
     return { kind: 'csv', product, notes, rows };
   }
 
@@ -194,5 +181,5 @@ export async function openTable(text: Text): Promise<Source> {
     );
   }
   const notes = new Set<string>();
-  return { kind: 'list', notes, rows: listRows(text, 0, notes) };
+  return { kind: 'list', notes, rows: listRows(text, undefined, notes) };
 }
