@@ -35,9 +35,9 @@ export const entryOf = (link: Link): string => link.id + slotOfLink(link);
 export const idOfEntry = (entry: string): string => entry.slice(0, ID_LENGTH);
 export const slotOfEntry = (entry: string): string => entry.slice(ID_LENGTH);
 
-// By the id's last digit but one: links made together share a shard and a write, and in time every shard gets its part.
+// By the id's serial, 256 at a time: links made together share a shard and a write, and in time every shard gets its part.
 export const placingOf = (scope: Scope, entry: string): Placing => ({
-  key: keyOf(nameOf(scope), entry.charCodeAt(ID_LENGTH - 2)),
+  key: keyOf(nameOf(scope), parseInt(entry.slice(ID_LENGTH - 3, ID_LENGTH), 36) >> 8),
   entry,
 });
 

@@ -242,3 +242,35 @@ test.serial('slips that would import the wrong thing are refused', async (t) => 
   );
   t.is(outcome(await post('', twoDomains)), '400 ERR_UNMAPPED_HOSTS');
 });
+
+test.serial(
+  "another account's link stands in for a row only if it lasts as long, and the report says so",
+  async (t) => {
+    await app.create({ url, custom_short: 'lasting' }, other.token);
+    await app.create({ url, custom_short: 'ending', expiry: 1 }, other.token);
+    const report = await me.import(lines('url,code', `${url},lasting`, `${url},ending`));
+    t.deepEqual([countsIn(report), problemsIn(report)], [[0, 1, 1], ['3 ERR_ALIAS_TAKEN']]);
+    t.regex(report.notes.join(), /in another account/);
+  },
+);
+
+test.serial('rows whose dates are in no order all go in, and the first with a code keeps it', async (t) => {
+  // Long URLs, so that what is held back for sorting fills its room and is written part-way.
+  const count = 5000;
+  const dayOf = (at) => new Date(Date.UTC(2005, 0, 1 + ((at * 3137) % count))).toISOString();
+  const rows = times(count, (at) => `${url}${at}/${'x'.repeat(8000)},shuffled${at},${dayOf(at)},"Größe, ${at}",`);
+  rows[7] += 'secret';
+  const file = lines('url,code,created_at,title,password', ...rows, `${url},shuffled${count - 200},2001-01-01`);
+  const user = clientOf(app, (await app.newUser()).token);
+  const report = await user.import(file);
+  t.deepEqual([countsIn(report), problemsIn(report)], [[count, 0, 1], [`${count + 2} ERR_ALIAS_TAKEN`]]);
+
+  const exported = parseLines(await user.export('format=jsonl'));
+  t.deepEqual(
+    exported.map(({ created_at, code, title }) => `${created_at} ${code} ${title}`),
+    times(count, (at) => `${dayOf(at)} shuffled${at} Größe, ${at}`)
+      .sort()
+      .reverse(),
+  );
+  t.is((await app.visit('shuffled7')).status, 401);
+});

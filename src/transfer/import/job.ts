@@ -30,6 +30,8 @@ export interface Candidate {
   password?: string;
   /** For a row with no code, what makes it the same row in another run. */
   identity?: string;
+  /** From Shorthop's own JSON Lines, with its id and the fields below. */
+  isExported?: true;
   stats?: StatsDump;
   reports?: AbuseReport[];
   queuedAt?: number;

@@ -52,7 +52,14 @@ export function ownLinkOf(job: Job, { line, own }: Row, ownerIds: Map<string, st
 
   if (isAdmin(caller)) {
     setStanding(link, given, ownerIds);
-    return { line, link, stats: given.stats, reports: given.reports, queuedAt: timeOf(given.queued_at) };
+    return {
+      line,
+      link,
+      isExported: true,
+      stats: given.stats,
+      reports: given.reports,
+      queuedAt: timeOf(given.queued_at),
+    };
   }
   if (given.block) throw new Problem('ERR_FORBIDDEN', 'The link is blocked. Only an admin can import it.');
   if (given.owner !== undefined) report.note("Only an admin's import keeps owners and reports. These links are yours.");
@@ -61,5 +68,5 @@ export function ownLinkOf(job: Job, { line, own }: Row, ownerIds: Map<string, st
       'ERR_BODY_TOO_LARGE',
       'The link has over 64 KB of stats. Ask an admin to import it, or remove "stats".',
     );
-  return { line, link, stats: given.stats };
+  return { line, link, isExported: true, stats: given.stats };
 }

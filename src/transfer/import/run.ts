@@ -4,6 +4,7 @@ import { asResult, BATCH_SIZE } from '../each.ts';
 import type { Row, Source } from '../read/source.ts';
 import { createWaves } from '../waves.ts';
 import { foreignRowReader } from './foreign-row.ts';
+import { createHeldBack } from './held-back.ts';
 import type { Candidate, Job } from './job.ts';
 import { ownLinkOf } from './own-line.ts';
 import { createRestorer } from './restore.ts';
@@ -52,18 +53,43 @@ export async function importRows(
   }
 
   const waves = createWaves<void>();
+  const heldBack = createHeldBack();
+  // A quota is spent in the file's order.
+  const mayReorder = job.caller.trusted;
   let done = 0;
+
+  async function write(fresh: Candidate[], rowCount = fresh.length) {
+    await writer.write(fresh);
+    onProgress((done += rowCount));
+  }
+
+  async function take(candidates: Candidate[], rowCount: number) {
+    const fresh = await writer.sift(candidates);
+    const due = mayReorder && !job.dryRun ? heldBack.holdSome(fresh) : fresh;
+    await write(due, rowCount - (fresh.length - due.length));
+  }
+
+  async function writeHeldBack() {
+    await waves.finish();
+    for (const fresh of heldBack.release()) {
+      job.signal.throwIfAborted();
+      await waves.finish(true);
+      await waves.add(write(fresh));
+    }
+  }
+
   try {
     for await (const run of source.rows()) {
       for (const rows of chunks(run, BATCH_SIZE)) {
         job.signal.throwIfAborted();
         await job.confirmCaller();
         const candidates = await candidatesIn(rows);
-        // A quota is spent in the file's order.
-        await waves.finish(job.caller.trusted);
-        await waves.add(writer.take(candidates).then(() => onProgress((done += rows.length))));
+        await waves.finish(mayReorder);
+        await waves.add(take(candidates, rows.length));
+        if (heldBack.isFull()) await writeHeldBack();
       }
     }
+    await writeHeldBack();
     await waves.finish();
   } finally {
     await waves.settle();

@@ -25,8 +25,12 @@ const taken = (link: Link, by: string) => new Problem('ERR_ALIAS_TAKEN', `${quot
 function standsFor(holder: Link, link: Link, now: number): boolean {
   if (holder.code !== link.code || holder.url !== link.url || purgeAtOf(holder) <= now) return false;
   if (holder.owner === link.owner) return true;
-  return holder.owner !== '' && statusOf(holder, now) === 'active' && !isProtected(holder, now);
+  const lasts = holder.owner !== '' && (holder.expireAt ?? Infinity) >= (link.expireAt ?? Infinity);
+  return lasts && statusOf(holder, now) === 'active' && !isProtected(holder, now);
 }
+
+const whyPresent = (holder: Link, link: Link) =>
+  holder.owner === link.owner ? 'here already' : 'here already in another account, which controls them';
 
 /** Decides what becomes of each link, the same way in a dry run, and stores those that are new. */
 export function createWriter(job: Job, capacity: number, secret: string) {
@@ -96,8 +100,18 @@ export function createWriter(job: Job, capacity: number, secret: string) {
     if (!job.restoring) await screen.scanLater(link);
   }
 
+  /** Among a million rows, two may be given one code before either is stored. The later takes its next. */
+  function useInFile(candidate: Candidate): ReturnType<typeof firstUse> {
+    const { link, identity } = candidate;
+    const use = firstUse(`${link.domain}#${link.code}`, link.url);
+    if (use !== 'different' || !identity) return use;
+    generateCode(candidate);
+    return useInFile(candidate);
+  }
+
   /** Reports a link that is not to be stored. */
-  function isNew({ line, link, password }: Candidate, held: Link[], ban: Problem | void, now: number): boolean {
+  function isNew(candidate: Candidate, held: Link[], ban: Problem | void, now: number): boolean {
+    const { line, link, password } = candidate;
     const present = held.find((other) => standsFor(other, link, now));
     const holder = held[0] && holderAmong(held, link, mayTwinWith(link), now);
     if (purgeAtOf(link) <= now) report.skip('ended over 30 days ago');
@@ -105,12 +119,12 @@ export function createWriter(job: Job, capacity: number, secret: string) {
       report.skip('deleted here, and restorable');
     else if (present && (password || isProtected(link, now)) && !isProtected(present, now))
       report.fail(line, taken(link, 'a link that is not protected as this one is'));
-    else if (present) report.skip('here already');
+    else if (present) report.skip(whyPresent(present, link));
     else if (ban) report.fail(line, ban, link.code);
     else if (holder)
       report.fail(line, taken(link, holder.code === link.code ? 'another link' : 'a link in other letter case'));
     else {
-      const use = firstUse(`${link.domain}#${link.code}`, link.url);
+      const use = useInFile(candidate);
       if (use === 'same') report.skip('repeated in the file');
       if (use === 'different') report.fail(line, taken(link, 'another link'));
       if (use === 'new' && held.some((other) => other.code !== link.code && !other.generated))
@@ -154,14 +168,15 @@ export function createWriter(job: Job, capacity: number, secret: string) {
       if (!(result instanceof Problem)) return report.created();
       if (result.status >= 500 || result.code === 'ERR_UNAUTHORIZED') throw result;
       const holder = result.members.holder as Link | undefined;
-      if (holder && standsFor(holder, link, Date.now())) report.skip('here already');
+      if (holder && standsFor(holder, link, Date.now())) report.skip(whyPresent(holder, link));
       else report.fail(line, result, link.code);
     });
   }
 
   let sifted: Promise<Candidate[]> = Promise.resolve([]);
   return {
-    /** Call it for each batch in the file's order. The last need not have finished. */
-    take: (candidates: Candidate[]) => (sifted = sift(candidates, sifted)).then(write),
+    /** Gives those to `write`. Call it for each batch in the file's order; the last need not have finished. */
+    sift: (candidates: Candidate[]) => (sifted = sift(candidates, sifted)),
+    write,
   };
 }
