@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Caller, Context } from '../platform/http/route.ts';
 import { Problem } from '../platform/problem.ts';
 import type { Redis } from '../platform/redis/redis.ts';
@@ -11,7 +12,6 @@ import { linkJson } from './link-json.ts';
 import { createdAtOf } from './link.ts';
 import type { Draft, Links } from './links.ts';
 import type { CreateBody, CreatedJson, LinkJson } from './schemas.ts';
-import { setTimeout as sleep } from 'node:timers/promises';
 
 export interface CreateNeeds {
   writes: Redis;
@@ -31,12 +31,13 @@ function withQuota(json: LinkJson, usage: Usage | undefined, manageToken?: strin
   return created;
 }
 
-/** Answers one `POST /api/v1`: reuse, quota and Idempotency-Key around the storing of a link. */
+/** Answers one create: reuse, quota and the Idempotency-Key, if `key` is not empty, around the storing of a link. */
 export function answerCreate(
   { writes, quotas, links, domains }: CreateNeeds,
   ctx: Context,
   caller: Caller,
   body: CreateBody,
+  key: string,
 ) {
   const allowance = creationAllowance(ctx, caller);
   const created = ({ link, manageToken }: Draft, usage?: Usage) =>
@@ -87,7 +88,6 @@ export function answerCreate(
     return firstTry(memo);
   }
 
-  const key = ctx.get('Idempotency-Key');
   return key
     ? retry(createAttemptMemo(writes, caller.kind === 'account' ? caller.id : ctx.state.client.id, key, body))
     : firstTry();

@@ -36,7 +36,7 @@ const verdictOn = cachedByText(1000, (host) => ({
   isLookAlike: isLookAlike(host),
 }));
 
-function isShorthop(url: URL, host: string, policy: DestinationPolicy): boolean {
+export function isShorthop(url: URL, host: string, policy: DestinationPolicy): boolean {
   if (!policy.isOwnHost(url.port ? `${host}:${url.port}` : host)) return false;
   return `${unescape(url.pathname)}/`.startsWith(`${unescape(policy.basePath)}/`);
 }

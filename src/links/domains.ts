@@ -1,10 +1,11 @@
+import { unescape } from 'node:querystring';
 import { nanoid } from 'nanoid';
 import { Problem } from '../platform/problem.ts';
 import { createMirror } from '../platform/redis/mirror.ts';
 import type { Redis } from '../platform/redis/redis.ts';
 import type { Settings } from '../platform/settings.ts';
 import { codeToPath } from './code.ts';
-import { isHostName, type DestinationPolicy } from './destination.ts';
+import { isHostName, isShorthop, parseDestination, type DestinationPolicy } from './destination.ts';
 import { hostOf } from './hosts.ts';
 import type { Link } from './link.ts';
 
@@ -88,6 +89,13 @@ export function createDomains(redis: Redis, settings: Settings) {
       const host = domain ? (mirror.last().byId.get(domain)?.host ?? null) : null;
       const prefix = `${host ?? base.host}${settings.basePath}/`;
       return { host, bare: prefix + code, shortUrl: `${base.protocol}//${prefix}${codeToPath(code)}` };
+    },
+
+    /** The code in a short URL of this instance, with or without its scheme. */
+    codeIn(typed: string): string | undefined {
+      const url = parseDestination(typed);
+      if (!url || !isShorthop(url, hostOf(url), policy)) return undefined;
+      return unescape(url.pathname).slice(unescape(settings.basePath).length + 1) || undefined;
     },
 
     async add(typed: string, pages: Pick<Domain, 'rootUrl' | 'notFoundUrl'>): Promise<Domain> {

@@ -5,6 +5,10 @@ import { digest } from '../platform/secrets.ts';
 import { DAY } from '../platform/time.ts';
 import type { Draft } from './links.ts';
 
+export const IDEMPOTENCY_HEADER = {
+  'Idempotency-Key': 'A random value. For a day, a retry with it gives the first result.',
+};
+
 export interface Attempt {
   draft: Draft;
   /** Whether the draft is known to have been stored. */

@@ -22,7 +22,8 @@ type Item = Wanted | LinkJson | Problem;
 
 const isWanted = (item: Item): item is Wanted => 'draft' in item;
 
-const mayWait = (given: unknown) =>
+/** A password waits for its hash, and `reuse` for the items before it. */
+export const mayWait = (given: unknown): boolean =>
   Boolean((given as CreateBody | null)?.password || (given as CreateBody | null)?.reuse);
 
 /** Answers `POST /bulk`. */

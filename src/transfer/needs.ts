@@ -8,6 +8,7 @@ import type { Domains } from '../links/domains.ts';
 import type { Links, Screen } from '../links/links.ts';
 import type { LinkStore } from '../links/store.ts';
 import type { Log } from '../platform/log.ts';
+import type { Redis } from '../platform/redis/redis.ts';
 import type { Settings } from '../platform/settings.ts';
 import type { Quotas } from '../quotas/quotas.ts';
 
@@ -15,6 +16,7 @@ import type { Quotas } from '../quotas/quotas.ts';
 export interface Needs {
   settings: Settings;
   log: Log;
+  writes: Redis;
   quotas: Quotas;
   accounts: AccountStore;
   links: Links;

@@ -1,8 +1,10 @@
 import { requireBaseUrl } from '../links/base-url.ts';
+import { IDEMPOTENCY_HEADER } from '../links/idempotency.ts';
 import { isAdmin, route, type Route } from '../platform/http/route.ts';
 import { Problem } from '../platform/problem.ts';
 import { changeEach, retagged } from './bulk-change.ts';
 import { createBulkCreator } from './bulk-create.ts';
+import { createEachOnce } from './bulk-retry.ts';
 import type { Needs } from './needs.ts';
 import { createPlaces } from './places.ts';
 import {
@@ -28,10 +30,12 @@ export function transferRoutes(needs: Needs): Route[] {
       ...bulk,
       path: '/bulk',
       summary: 'Shorten up to 1,000 URLs',
+      headers: IDEMPOTENCY_HEADER,
       body: bulkCreateBody,
       handle({ ctx, caller, body }) {
         requireBaseUrl(ctx, settings);
-        return createEach(ctx, caller, body.links);
+        const key = ctx.get('Idempotency-Key');
+        return key ? createEachOnce(needs, ctx, caller, body.links, key) : createEach(ctx, caller, body.links);
       },
     }),
     route({

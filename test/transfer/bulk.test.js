@@ -97,3 +97,19 @@ test('requests at once keep their own order, with refusals in every wave', async
     times(6, urlsOf),
   );
 });
+
+test('a retry with an Idempotency-Key gives the first links again', async (t) => {
+  const user = await app.newUser();
+  const links = [
+    { url },
+    { url },
+    { url, custom_short: 'retried' },
+    { url, custom_short: 'retried' },
+    { url: 'ftp://example.org/' },
+  ];
+  const request = { body: { links }, token: user.token, headers: { 'idempotency-key': 'retried' } };
+  const first = (await app.post('/bulk', request)).json.items;
+  t.deepEqual(codesIn(first).slice(2), ['retried', 'ERR_ALIAS_TAKEN', 'ERR_INVALID_URL']);
+  t.deepEqual((await app.post('/bulk', request)).json.items, first);
+  t.is((await app.get('/links', { token: user.token })).json.items.length, 3);
+});

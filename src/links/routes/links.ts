@@ -5,6 +5,7 @@ import type { Settings } from '../../platform/settings.ts';
 import { creationAllowance } from '../access.ts';
 import { requireBaseUrl } from '../base-url.ts';
 import { answerCreate, type CreateNeeds } from '../create-request.ts';
+import { IDEMPOTENCY_HEADER } from '../idempotency.ts';
 import { noSuchLink } from '../link.ts';
 import { drawQrCode, qrQuery } from '../qr.ts';
 import {
@@ -31,6 +32,7 @@ export function linkRoutes(needs: Needs): Route[] {
   async function list(query: ListQuery, owner?: string) {
     const page = await searchLinks(linkStore, {
       ...query,
+      q: query.q && (domains.codeIn(query.q) ?? query.q),
       owner,
       domainId: query.domain ? domains.idOf(query.domain) : undefined,
     });
@@ -44,14 +46,14 @@ export function linkRoutes(needs: Needs): Route[] {
       summary: 'Shorten a URL',
       description: 'Gives 200 when `reuse` finds a link. `expired_url`, `rules`, `domain` and `reuse` need an account.',
       access: 'anyone',
-      headers: { 'Idempotency-Key': 'A random value. For a day, a retry with it gives the first result.' },
+      headers: IDEMPOTENCY_HEADER,
       body: createBody,
       status: 201,
       response: createdSchema,
       onRefusal: (ctx, caller) => quotas.adjust(ctx, creationAllowance(ctx, caller), 0),
       handle({ ctx, caller, body }) {
         requireBaseUrl(ctx, settings);
-        return answerCreate(needs, ctx, caller, body);
+        return answerCreate(needs, ctx, caller, body, ctx.get('Idempotency-Key'));
       },
     }),
     route({
