@@ -1,3 +1,4 @@
+import type { AccountStore } from '../accounts/store.ts';
 import type { Domains } from '../links/domains.ts';
 import { entryOf } from '../links/indexes.ts';
 import { destinationsOf, type Block, type Link } from '../links/link.ts';
@@ -14,6 +15,7 @@ import type { Finding } from './virustotal.ts';
 
 interface Needs {
   settings: Settings;
+  accounts: AccountStore;
   linkStore: LinkStore;
   domains: Domains;
   reports: Reports;
@@ -25,7 +27,7 @@ interface Needs {
 export type Moderation = ReturnType<typeof createModeration>;
 
 /** Who may block or clear a link, and what follows from it. */
-export function createModeration({ settings, linkStore, domains, reports, bans, scanStore, audit }: Needs) {
+export function createModeration({ settings, accounts, linkStore, domains, reports, bans, scanStore, audit }: Needs) {
   const nameOf = (link: Link) => domains.addressOf(link).bare;
 
   /** True only for the call that set the block, however many race. */
@@ -74,11 +76,13 @@ export function createModeration({ settings, linkStore, domains, reports, bans, 
       return blocked;
     },
 
-    /** Lifts any block and dismisses the reports. */
+    /** Lifts a block and dismisses the reports, unless the next sweep would block the link again. */
     async unblock(link: Link, admin: AccountCaller): Promise<Link> {
       const urls = destinationsOf(link);
       const listed = (await bans.listedAmong(urls)).find(Boolean);
       if (listed) throw new Problem('ERR_CONFLICT', `${listed} is on the blocklist. Remove it from there first.`);
+      if ((await accounts.get(link.owner))?.linksBlocked)
+        throw new Problem('ERR_CONFLICT', "All of this owner's links are blocked. Enable the owner first.");
       const cleared = await linkStore.update(link, (current) => {
         if (destinationsOf(current).join() !== urls.join())
           throw new Problem('ERR_CONFLICT', 'The link has just been edited. Look at it again.');

@@ -16,10 +16,18 @@ export function createFeatures(stores: Stores) {
   const sweeps = createSweeps(writes);
   const scanStore = createScanStore(redis);
   const scanner = createScanner(scanStore, settings, log);
-  const parts = { ...stores, bans, scanStore, scanner, reports: createReports(writes), audit: createAudit(writes) };
+  const accounts = createAccountStore(redis, writes);
+  const parts = {
+    ...stores,
+    accounts,
+    bans,
+    scanStore,
+    scanner,
+    reports: createReports(writes),
+    audit: createAudit(writes),
+  };
   return {
     ...parts,
-    accounts: createAccountStore(redis, writes),
     sweeps,
     screen: createScreen(bans, scanner, scanStore, sweeps),
     moderation: createModeration(parts),

@@ -99,6 +99,7 @@ test('an owner can be disabled with all their links, and enabled again', async (
     disabled: true,
   });
   await until(async () => (await statusOf(link)) === 403);
+  t.is(outcome(await app.post(`/admin/links/${link.code}/unblock`, { token })), '409 ERR_CONFLICT');
   await app.patch(`/admin/users/${user.id}`, { body: { disabled: false }, token });
   await until(async () => (await statusOf(link)) === 302);
   t.is(await statusOf(condemned), 403);
