@@ -199,3 +199,19 @@ test.serial('a client command loads no package but its parser, and no server cod
   const parts = scripts.flatMap((script) => /(?:node_modules|dist)\/([^/]+)/.exec(script)?.[1] ?? []);
   t.deepEqual([...new Set(parts)].sort(), ['cli', 'commander', 'platform']);
 });
+
+test.serial('a closing slash is ignored, unless a code has one', async (t) => {
+  const run = await signedIn();
+  const line = (code) => `${JSON.stringify({ type: 'link', code, url })}\n`;
+  await run(['import'], ['slash/', 'slash', 'plain', 'v1.x/docs'].map(line).join(''));
+  const deleted = await run(['delete', `${server}/slash/`, `${server}/plain/`, 'v1.x/docs']);
+  t.is(deleted.out, 'Deleted slash/\nDeleted plain\nDeleted v1.x/docs\n');
+  t.is((await app.visit('slash')).status, 302);
+});
+
+test.serial('editing an anonymous link says why it cannot be done', async (t) => {
+  const run = terminal();
+  const refused = await run(['edit', (await run(['shorten', url])).out.trim(), '--title', 'New']);
+  t.is(refused.code, 4);
+  t.regex(refused.err, /without an account cannot be edited/);
+});

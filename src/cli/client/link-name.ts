@@ -8,15 +8,28 @@ export interface LinkName {
   domain?: string;
 }
 
+async function exists(api: Api, name: LinkName): Promise<boolean> {
+  try {
+    await api.send('GET', pathOf(name), { query: { domain: name.domain } });
+    return true;
+  } catch (error) {
+    if (error instanceof Failure && error.problem?.status === 404) return false;
+    throw error;
+  }
+}
+
 /** From a code or a short URL, with or without its scheme. */
-export function nameOf({ server }: Api, typed: string, domain?: string): LinkName {
+export async function nameOf(api: Api, typed: string, domain?: string): Promise<LinkName> {
   const url = /^https?:\/\//i.test(typed)
     ? URL.parse(typed)
-    : /^[^/]+(?:\.[a-z]+|:\d+)\/./i.test(typed) && URL.parse(`https://${typed}`);
+    : /^[^/]+(?:\.[a-z]{2,}|:\d+)\/./i.test(typed) && URL.parse(`https://${typed}`);
   if (!url) return { code: typed, domain };
-  const base = new URL(`${server}/`).pathname;
+  const base = new URL(`${api.server}/`).pathname;
   const path = url.pathname.slice(url.pathname.startsWith(base) ? base.length : 1);
-  return { code: unescape(path.replace(/\/$/, '')), domain: domain ?? url.host };
+  const exact = { code: unescape(path), domain: domain ?? url.host };
+  // An imported code can end in a slash, and as on a visit the exact match wins.
+  if (!path.endsWith('/') || (api.isSignedIn && (await exists(api, exact)))) return exact;
+  return { ...exact, code: exact.code.slice(0, -1) };
 }
 
 export const pathOf = ({ code }: LinkName): string => `/links/${encodeURIComponent(code)}`;

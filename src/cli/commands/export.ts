@@ -44,7 +44,7 @@ async function save(chunks: AsyncIterable<Buffer>, path: string): Promise<void> 
 }
 
 export async function exportLinks({ output = '-', format, instance }: Options): Promise<void> {
-  if (/\.(?:xlsx?|ods)$/i.test(output))
+  if (/\.(?:xlsx?|ods|tsv)$/i.test(output))
     throw new Failure('-o: an export is CSV or JSON Lines. Name it .csv, which spreadsheets open.', EXIT.usage);
   const byName = /\.csv$/i.test(output) ? 'csv' : /\.(?:nd)?jsonl?$/i.test(output) || instance ? 'jsonl' : 'csv';
   const query = { format: format ?? byName, scope: instance ? 'instance' : undefined };

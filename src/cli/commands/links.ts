@@ -2,13 +2,14 @@ import type { LinkJson } from '../../links/schemas.ts';
 import type { ProblemJson } from '../../platform/http/problem-response.ts';
 import { connect } from '../client/api.ts';
 import { fieldsFrom, type FieldOptions } from '../client/link-fields.ts';
-import { askAbout, manageTokenOf, nameOf, pathOf } from '../client/link-name.ts';
+import { askAbout, manageTokenOf, nameOf, pathOf, type LinkName } from '../client/link-name.ts';
 import { givenOrPiped, inBulk, isProblem, problemIn, reportProblem } from '../client/many.ts';
 import { manageTokensFor } from '../client/saved.ts';
 import { EXIT, Failure } from '../failure.ts';
 import { jsonText, print, printJson, printTable, shortTime, warn } from '../output.ts';
 
 const MAX_PAGE = 1000;
+const NOT_EDITABLE = 'A link that was made without an account cannot be edited. Delete it, and make it again.';
 
 interface Options {
   domain?: string;
@@ -73,18 +74,22 @@ function printLink(link: LinkJson, json?: boolean): void {
 
 export async function show(typed: string, { domain, json }: Options): Promise<void> {
   const api = connect();
-  printLink(await askAbout<LinkJson>(api, 'GET', nameOf(api, typed, domain)), json);
+  printLink(await askAbout<LinkJson>(api, 'GET', await nameOf(api, typed, domain)), json);
 }
 
 export async function edit(typed: string, options: Options & FieldOptions & { restore?: boolean }): Promise<void> {
   const api = connect();
-  const name = nameOf(api, typed, options.domain);
+  const name = await nameOf(api, typed, options.domain);
   const query = { domain: name.domain };
   const fields = await fieldsFrom(options);
   if (!options.restore && Object.values(fields).every((value) => value === undefined))
     throw new Failure('Give something to change. See "shorthop edit --help".', EXIT.usage);
 
-  let link = await api.send<LinkJson>('PATCH', pathOf(name), { query, json: fields });
+  let link = await api.send<LinkJson>('PATCH', pathOf(name), { query, json: fields }).catch((error: Failure) => {
+    const isAnonymous =
+      [401, 404].includes(error.problem?.status ?? 0) && manageTokenOf(name, manageTokensFor(api.server));
+    throw isAnonymous ? new Failure(NOT_EDITABLE, EXIT.denied) : error;
+  });
   if (options.restore) link = await api.send('POST', `${pathOf(name)}/refresh`, { query, json: { keep_expiry: true } });
   printLink(link, options.json);
   if (options.restore && link.status === 'expired') warn('The link is still expired. Give it a new --expiry.');
@@ -92,7 +97,8 @@ export async function edit(typed: string, options: Options & FieldOptions & { re
 
 export async function remove(given: string[], { domain, json }: Options): Promise<void> {
   const api = connect();
-  const names = (await givenOrPiped(given, 'a code or short URL')).map((typed) => nameOf(api, typed, domain));
+  const names: LinkName[] = [];
+  for (const typed of await givenOrPiped(given, 'a code or short URL')) names.push(await nameOf(api, typed, domain));
 
   function tell(code: string, problem?: ProblemJson) {
     if (json) printJson({ code, deleted: !problem, problem });

@@ -27,7 +27,7 @@ export async function qr(typed: string, options: { domain?: string; output?: str
   const format = output ? /\.(png|svg)$/.exec(output.toLowerCase())?.[1] : 'svg';
   if (!format) throw new Failure('--output: give a name that ends in .png or .svg.', EXIT.usage);
   const api = connect();
-  const name = nameOf(api, typed, options.domain);
+  const name = await nameOf(api, typed, options.domain);
   // Also for the terminal, as it shows that the link exists.
   const response = await api.open('GET', `${pathOf(name)}/qr`, { query: { domain: name.domain, format, size } });
   const image = Buffer.concat(await response.toArray());

@@ -47,7 +47,11 @@ export async function stats(typed: string, { domain, from, to, tz, json }: Optio
   const api = connect();
   // An unknown zone in the environment comes back as undefined or Etc/Unknown.
   const zone = tz ?? Intl.DateTimeFormat().resolvedOptions().timeZone?.replace('Etc/Unknown', 'UTC');
-  const report = await askAbout<StatsJson>(api, 'GET', nameOf(api, typed, domain), '/stats', { from, to, tz: zone });
+  const report = await askAbout<StatsJson>(api, 'GET', await nameOf(api, typed, domain), '/stats', {
+    from,
+    to,
+    tz: zone,
+  });
   if (json) return printJson(report);
 
   print(report.short_url);
