@@ -1,9 +1,11 @@
 import { Problem } from '../platform/problem.ts';
 import { checkDestination, type DestinationPolicy } from './destination.ts';
+import { LATEST_TIME } from './expiry.ts';
 import type { Link, Rule } from './link.ts';
 import type { EditBody } from './schemas.ts';
 
 const MAX_RULES_LENGTH = 2 ** 14;
+const EARLIEST_TIME = Date.parse('0000-01-01T00:00:00Z');
 
 function checkRule(rule: Rule, field: string, policy: DestinationPolicy): Rule {
   if (!rule.split) return { ...rule, url: checkDestination(rule.url!, policy, `${field}.url`) };
@@ -47,6 +49,8 @@ export function changesFrom(body: EditBody, policy: DestinationPolicy): Partial<
 }
 
 export function checkSchedule({ startAt, expireAt }: Link): void {
+  if (startAt !== undefined && (startAt < EARLIEST_TIME || startAt > LATEST_TIME))
+    throw new Problem('ERR_INVALID_BODY', 'start_at: give a time between the years 0 and 9999.', { field: 'start_at' });
   if (startAt !== undefined && expireAt !== undefined && startAt >= expireAt) {
     throw new Problem('ERR_INVALID_EXPIRY', 'The link would expire before it starts. Move the start or the expiry.', {
       field: 'start_at',

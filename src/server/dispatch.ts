@@ -1,5 +1,5 @@
 import type { Domains } from '../links/domains.ts';
-import { readBody } from '../platform/http/body.ts';
+import { hasBody, readBody } from '../platform/http/body.ts';
 import { isCrossSite } from '../platform/http/origin.ts';
 import { sendJson } from '../platform/http/reply.ts';
 import type { Caller, Context, Route } from '../platform/http/route.ts';
@@ -25,6 +25,12 @@ function queryOf(ctx: Context): object {
     : ctx.query;
 }
 
+/** A route that takes no body would pass over a `domain` in one, and delete or block the default domain's link. */
+async function refuseQueryInBody(ctx: Context): Promise<void> {
+  if (ctx.is('json') && 'domain' in ((await readBody(ctx)) as object))
+    throw new Problem('ERR_UNKNOWN_FIELDS', 'Name the domain in the query, as ?domain=.', { field: 'domain' });
+}
+
 /** The steps that every API request goes through: who, how often, whether allowed, whether well-formed, then the route. */
 export function createDispatcher({ settings, authenticate, quotas, domains }: Needs) {
   let handling = 0;
@@ -34,6 +40,7 @@ export function createDispatcher({ settings, authenticate, quotas, domains }: Ne
       throw new Problem('ERR_FORBIDDEN', "This cannot be sent from another site's page.");
     const query = route.query && validate(route.query, queryOf(ctx), 'ERR_INVALID_QUERY');
     const body = route.body && validate(route.body, await readBody(ctx, route.accepts === 'form'));
+    if (!route.body && route.query && !route.accepts && hasBody(ctx.req)) await refuseQueryInBody(ctx);
     if (!domains.isFresh()) await domains.sync();
     if (caller.kind === 'account') await ctx.state.confirmCaller();
 

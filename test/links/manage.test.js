@@ -35,13 +35,14 @@ test('pages give every link once, newest first', async (t) => {
 
 test('search looks in code, destination and title, as text', async (t) => {
   const { token } = await app.newUser();
-  await app.create({ custom_short: 'Menu-Äpfel' }, token);
+  const menu = await app.create({ custom_short: 'Menu-Äpfel' }, token);
   await app.create({ custom_short: 'by-url', url: 'https://example.com/地図?a=(1)' }, token);
   await app.create({ custom_short: 'by-title', title: 'The "Winter" Menu', tags: ['hidden'] }, token);
   const found = (q) => codesOf(token, `q=${encodeURIComponent(q)}`);
   t.deepEqual(await found('MENU'), ['by-title', 'Menu-Äpfel']);
   t.deepEqual(await found('äpfel'), ['Menu-Äpfel']);
   t.deepEqual(await found('地図'), ['by-url']);
+  for (const pasted of [menu.short_url, menu.custom_short]) t.deepEqual(await found(pasted), ['Menu-Äpfel']);
   t.deepEqual(await found('=(1'), ['by-url']);
   t.deepEqual(await found('"winter"'), ['by-title']);
   for (const q of ['.*', 'hidden', 'title":']) t.deepEqual(await found(q), []);
@@ -143,4 +144,28 @@ test('short lists come in pages too', async (t) => {
     ['c', 'b', 'a'],
   );
   t.is(second.next_cursor, null);
+});
+
+test('a domain in the body of a delete is refused, not passed over', async (t) => {
+  const { token } = await app.newUser();
+  const { code } = await app.create({}, token);
+  const reply = await app.send('DELETE', `/api/v1/links/${code}`, { body: { domain: 'go.example' }, token });
+  t.is(outcome(reply), '400 ERR_UNKNOWN_FIELDS');
+  t.is((await app.visit(code)).status, 302);
+});
+
+test('a start that an export could not spell is refused', async (t) => {
+  const { token } = await app.newUser();
+  for (const start_at of ['9999-12-31T23:59:59-23:00', '0000-01-01T00:00:00+01:00'])
+    t.like((await app.post('', { body: { url: 'example.com', start_at }, token })).json, {
+      status: 400,
+      field: 'start_at',
+    });
+});
+
+test('a value out of bounds is refused in plain words', async (t) => {
+  const detailOf = async (body) => (await app.post('', { body: { url: 'example.com', ...body } })).json.detail;
+  t.is(await detailOf({ title: 'x'.repeat(513) }), 'title: give at most 512 characters.');
+  t.is(await detailOf({ tags: [' '] }), 'tags.0: do not leave it empty.');
+  t.is(await detailOf({ max_clicks: 0 }), 'max_clicks: give at least 1.');
 });

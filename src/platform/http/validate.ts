@@ -9,6 +9,18 @@ const CODE_BY_FIELD = new Map<PropertyKey | undefined, ProblemCode>([
   ['reason', 'ERR_INVALID_REASON'],
 ]);
 
+const UNITS: Record<string, string> = { string: ' characters', array: ' items' };
+
+/** The library's own words for a bound are a programmer's, and forms show them. */
+function wordingOf(issue: z.core.$ZodIssue): string {
+  if (!issue.message.startsWith('Too ')) return issue.message;
+  if (issue.code === 'too_big')
+    return `give ${issue.inclusive ? 'at most' : 'less than'} ${issue.maximum}${UNITS[issue.origin] ?? ''}`;
+  if (issue.code !== 'too_small') return issue.message;
+  if (UNITS[issue.origin] && issue.minimum === 1) return 'do not leave it empty';
+  return `give ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}${UNITS[issue.origin] ?? ''}`;
+}
+
 /** Parses input, or throws a problem that names the first field at fault. */
 export function validate<Output>(
   schema: z.ZodType<Output>,
@@ -26,11 +38,11 @@ export function validate<Output>(
       field: names[0]!,
     });
   }
-  const { path, message } = result.error.issues[0]!;
-  const field = path.join('.');
+  const issue = result.error.issues[0]!;
+  const field = issue.path.join('.');
   throw new Problem(
-    CODE_BY_FIELD.get(path[0]) ?? fallback,
-    `${field || 'The body'}: ${message}.`,
+    CODE_BY_FIELD.get(issue.path[0]) ?? fallback,
+    `${field || 'The body'}: ${wordingOf(issue)}.`,
     field ? { field } : {},
   );
 }
