@@ -106,7 +106,7 @@ test.serial('a user signs in, edits a link, deletes it, undoes that and signs ou
   await page.choose('notes', 'Delete');
   await page.see('No links yet');
   t.is((await app.visit('notes')).status, 410);
-  await page.button('Undo').click();
+  await page.keyboard.press('Enter');
   await page.see('example.org/new');
   t.like(await read('notes', token), { status: 'active', expire_at, clicks: 0 });
 
@@ -115,6 +115,19 @@ test.serial('a user signs in, edits a link, deletes it, undoes that and signs ou
   await page.getByRole('menuitem').click();
   await page.button('Sign in').waitFor();
   t.deepEqual(await page.context().cookies(), []);
+});
+
+test.serial('once the session has gone, a new link is refused and not made without an owner', async (t) => {
+  const page = await tab(t, { token: (await app.newUser()).token });
+  await page.goto('app');
+  await page.button('New link').click();
+  await page.field('Destination').fill('https://example.org/');
+  await page.field('Alias').fill('orphan');
+  await page.field('Expires').selectOption('In 30 days');
+  await page.context().clearCookies();
+  await page.button('Create link').click();
+  await page.see('You have been signed out');
+  t.is((await app.visit('orphan')).status, 404);
 });
 
 test.serial('a link is made with every option, and saving it untouched changes nothing', async (t) => {
@@ -188,6 +201,10 @@ test.serial('links are paged, filtered and changed in bulk, and an undo leaves a
   await showsRows(25);
   await page.button('Next').click();
   await showsRows(6);
+  await page.choose('item-0', 'Stats');
+  await page.see('Unique visitors');
+  await page.goBack();
+  await showsRows(6);
   await page.field('Search links').fill('item-2');
   await showsRows(11);
 
@@ -210,6 +227,7 @@ test.serial('links are paged, filtered and changed in bulk, and an undo leaves a
   await page.see('Restored');
   t.is((await read('item-over', token)).status, 'expired');
   await page.choose('item-over', 'Refresh');
+  t.false(await page.field('Expires').evaluate((select) => select.checkValidity()));
   await page.field('Expires').selectOption('In 1 hour');
   await page.confirm('Refresh');
   t.is(Math.round((await read('item-over', token)).expiry * 60), 60);
@@ -253,6 +271,7 @@ test.serial('a visitor reports a link, and an admin reviews and unblocks it', as
   await page.goto('app/admin');
   await page.see('Phishing × 1');
   await page.button('Unblock').click();
+  await page.confirm('Unblock link');
   await page.see('Nothing to review');
   await page.link('Audit trail').click();
   await page.see('Unblock link');
@@ -432,6 +451,7 @@ test.serial('markup stays text on every screen, and looking is never a click', a
   await page.button('Dismiss reports').waitFor();
   await showsAsText(alias, title);
   await page.button('Dismiss reports').click();
+  await page.confirm('Dismiss');
   await page.see('Nothing to review');
   await page.link('Audit trail').click();
   await showsAsText('Dismiss reports', alias);

@@ -17,7 +17,7 @@ export function openBlockDomain(initial = ''): void {
   async function block(values: Values) {
     const domain = values.text('domain').trim();
     await api.post(PATH, { body: { domain } });
-    reportChange(`Blocked ${domain}.`);
+    reportChange(`Blocked ${domain.replace(/^https?:\/\/|\/.*/gi, '')}.`);
   }
   openDialog(
     'Block a domain',

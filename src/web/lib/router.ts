@@ -16,7 +16,15 @@ function pathOf({ pathname }: URL | Location): string {
   return pathname.slice(`${pathname}/`.startsWith(base) ? base.length : 1).replace(/\/$/, '');
 }
 
+/** What an entry of the history keeps, so that Back returns to the same rows. */
+interface Position {
+  /** The cursors of the pages turned so far. */
+  cursors?: string[];
+  scrollY?: number;
+}
+
 const here = () => ({
+  position: (history.state ?? {}) as Position,
   path: pathOf(location),
   query: Object.fromEntries(new URLSearchParams(location.search)) as Record<string, string | undefined>,
 });
@@ -24,6 +32,7 @@ const here = () => ({
 export const place = createStore(here());
 
 export function navigate(href: string): void {
+  history.replaceState({ ...place.get().position, scrollY }, '');
   history.pushState(null, '', href);
   place.set(here());
   scrollTo(0, 0);
@@ -34,6 +43,12 @@ export function navigate(href: string): void {
 export function changeQuery(changes: Query): void {
   history.replaceState(null, '', withQuery(location.pathname, { ...place.get().query, ...changes }));
   place.set(here());
+}
+
+export function turnPage(cursors: string[]): void {
+  history.replaceState({ cursors }, '');
+  place.set(here());
+  scrollTo(0, 0);
 }
 
 export function followLinksInPlace(): void {

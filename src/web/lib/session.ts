@@ -1,4 +1,5 @@
 import type { InstanceJson } from '../../accounts/schemas.ts';
+import { toast } from '../ui/toast.tsx';
 import { api, isUnauthorized, refusals } from './api.ts';
 import { navigate } from './router.ts';
 import { createStore } from './store.ts';
@@ -11,9 +12,11 @@ export const useInstance = (): InstanceJson => instance.use()!;
 export const changeInstance = (changes: Partial<InstanceJson>): void =>
   instance.set({ ...instance.get()!, ...changes });
 
-const endSession = () => {
-  if (instance.get()?.user) changeInstance({ user: null });
-};
+function endSession() {
+  if (!instance.get()?.user) return;
+  changeInstance({ user: null });
+  toast('You have been signed out, so any change under way was not saved. Sign in again.', { failed: true });
+}
 
 export async function loadInstance(): Promise<InstanceJson> {
   refusals.addEventListener('unauthorized', endSession);

@@ -47,9 +47,13 @@ export function openRefresh(links: LinkJson[]): void {
   openDialog(
     `Refresh ${nameOf(links)}`,
     <DialogForm action="Refresh" onSubmit={refresh}>
-      <p class="soft">Sets a new expiry, and brings back a link that has expired. Its stats stay.</p>
+      <p class="soft">
+        Replaces the expiry, and so brings back a link that has expired. Its stats stay.
+        {links.some((link) => link.clicks_left === 0) &&
+          ' A link that is used up needs a higher click limit, under Edit.'}
+      </p>
       <div class="pair">
-        <ExpiryField />
+        <ExpiryField mustChoose />
       </div>
     </DialogForm>,
   );
@@ -81,5 +85,9 @@ export function blockLink(link: LinkJson): void {
 }
 
 export function clearLink(link: LinkJson): void {
-  attempt(() => moderate(link, 'unblock', link.blocked_by ? 'Unblocked' : 'Dismissed the reports on'));
+  const [question, action, outcome] = link.blocked_by
+    ? ['Unblock', 'Unblock link', 'Unblocked']
+    : ['Dismiss the reports on', 'Dismiss', 'Dismissed the reports on'];
+  const consequence = 'Neither reports nor the scanner will block it again until its destination changes.';
+  confirmThen(`${question} ${link.custom_short}?`, consequence, action, () => moderate(link, 'unblock', outcome));
 }

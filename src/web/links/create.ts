@@ -5,6 +5,8 @@ import { changeInstance, instance } from '../lib/session.ts';
 
 /** Creates a link, and notes the quota that is left with no further request. */
 export async function createLink(body: CreateBody): Promise<CreatedJson> {
+  // With its cookie gone, the create would succeed, and make a link that no account owns.
+  if (instance.get()!.user) await api.get('/account');
   const link = await api.post<CreatedJson>('', { body });
   const quota = instance.get()!.create_quota;
   if (quota && link.rate_limit !== null) {

@@ -20,19 +20,20 @@ export const TimeInput = ({ initial, ...props }: Parameters<typeof Input>[0] & {
   <Input type="datetime-local" max="9999-12-30T00:00" defaultValue={initial ? toLocalInput(initial) : ''} {...props} />
 );
 
-export function ExpiryField({ initial }: { initial?: string | null }) {
+export function ExpiryField({ initial, mustChoose }: { initial?: string | null; mustChoose?: boolean }) {
   const { user, default_expiry_hours: usual, max_anonymous_expiry_hours: longest } = useInstance();
-  const [choice, setChoice] = useState(initial ? 'date' : user ? 'never' : `${usual}`);
+  const [choice, setChoice] = useState(mustChoose ? '' : initial ? 'date' : user ? 'never' : `${usual}`);
   const hours = user ? USUAL_HOURS : [...new Set([...USUAL_HOURS, usual])].filter((count) => count <= longest);
   const choices: Choices = hours
     .toSorted((a, b) => a - b)
     .map((count) => [`${count}`, `In ${formatSpan(count * HOUR)}`]);
   if (user) choices.unshift(['never', 'Never']);
+  if (mustChoose) choices.unshift(['', 'Choose…']);
   choices.push(['date', 'On a date…']);
 
   return (
     <>
-      <Select name="expiry" label="Expires" choices={choices} initial={choice} onChoose={setChoice} />
+      <Select name="expiry" label="Expires" choices={choices} initial={choice} required onChoose={setChoice} />
       {choice === 'date' && <TimeInput name="expire_at" label="Expiry date" initial={initial} required />}
     </>
   );

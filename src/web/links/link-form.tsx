@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact';
 import type { EditBody, LinkJson } from '../../links/schemas.ts';
 import { api } from '../lib/api.ts';
 import { fromLocalInput, toLocalInput } from '../lib/format.ts';
-import { navigate } from '../lib/router.ts';
+import { navigate, place } from '../lib/router.ts';
 import { DialogForm, openDialog } from '../ui/dialog.tsx';
 import { Checkbox, Input, Select, UrlInput, type Choices, type Values } from '../ui/form.tsx';
 import { reportChange } from '../ui/toast.tsx';
@@ -161,8 +161,8 @@ export function openNewLink(): void {
       domain: values.text('domain') || undefined,
       reuse: values.has('reuse'),
     });
-    // With no filter in the way, the new link is at the top.
-    if (location.search) navigate('app');
+    // On the first page, with no filter in the way, the new link is at the top.
+    if (location.search || place.get().position.cursors?.length) navigate('app');
     reportChange(`${link.custom_short} is ready.`);
   }
   openDialog(

@@ -27,6 +27,7 @@ const Figure = ({ name, count, note }: { name: string; count: number; note: stri
 
 export function Overview({ stats }: { stats: StatsJson }) {
   const [noun, setNoun] = useState<'click' | 'visitor'>('click');
+  // By UTC day, so these can reach past the range, which still has no more visitors than clicks.
   const visitors = stats.unique_visitors.by_day;
   const imported = stats.imported_clicks > 0 && `${formatCompact(stats.imported_clicks)} of them imported`;
   return (
@@ -36,7 +37,7 @@ export function Overview({ stats }: { stats: StatsJson }) {
           <Figure name="Clicks" count={stats.range_clicks} note="In this range" />
         </button>
         <button aria-pressed={noun === 'visitor'} onClick={() => setNoun('visitor')}>
-          <Figure name="Unique visitors" count={sumOf(visitors)} note="Estimate" />
+          <Figure name="Unique visitors" count={Math.min(sumOf(visitors), stats.range_clicks)} note="Estimate" />
         </button>
         <div>
           <Figure name="Total clicks" count={stats.total_clicks} note={imported || 'All time'} />

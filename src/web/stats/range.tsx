@@ -21,7 +21,7 @@ export interface Range {
 /** The days that the address asks for: `from` and `to`, or else the last `days` on the viewer's calendar. */
 export function useRange(): Range {
   const { days, from, to } = place.use().query;
-  if (from && to) return { choice: 'custom', from, to };
+  if (from && to) return from <= to ? { choice: 'custom', from, to } : { choice: 'custom', from: to, to: from };
   const choice = RANGES.find(([value]) => value === days)?.[0] ?? '30';
   const today = localToday();
   const first = new Date(Date.parse(today) - (Number(choice) - 1) * DAY);

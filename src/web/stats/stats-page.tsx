@@ -3,7 +3,8 @@ import type { StatsJson } from '../../clicks/schemas.ts';
 import type { LinkJson } from '../../links/schemas.ts';
 import { check, readKeptLinks } from '../front/kept-links.ts';
 import { api, problemOf } from '../lib/api.ts';
-import { useEdition, useLoad, useOnReturn } from '../lib/load.ts';
+import { plural } from '../lib/format.ts';
+import { markChanged, useEdition, useLoad, useOnReturn } from '../lib/load.ts';
 import { place } from '../lib/router.ts';
 import { instance, useInstance } from '../lib/session.ts';
 import { linkPath, statsHref, withoutScheme, type LinkName } from '../links/address.ts';
@@ -87,11 +88,19 @@ const Tools = ({ link, canEdit }: { link: LinkJson; canEdit: boolean }) => (
   </div>
 );
 
-const Notes = ({ stats: { tz, from, detail_since, breakdown_range: kept } }: { stats: StatsJson }) => (
+/** Says, where it shows, why the breakdowns add up to another number than the chart. */
+const Coverage = ({ stats: { range_clicks, breakdown_range: kept } }: { stats: StatsJson }) =>
+  kept.clicks === range_clicks ? null : (
+    <p class="hint">
+      Breakdowns are kept by UTC day, so those below are of the {plural(kept.clicks, 'click')} from {longDay(kept.from)}{' '}
+      to {longDay(kept.to)} in UTC.
+    </p>
+  );
+
+const Notes = ({ stats: { tz, from, detail_since } }: { stats: StatsJson }) => (
   <p class="hint">
     Bots never count as clicks. The chart of clicks and the time of day are in your time zone, {tz}. Unique visitors are
-    an estimate for each UTC day, added up. Breakdowns are by UTC day, and cover {longDay(kept.from)} to{' '}
-    {longDay(kept.to)}.
+    an estimate for each UTC day, added up.
     {from < detail_since && ` Days before ${longDay(detail_since)} keep only their number of clicks, by UTC day.`}
   </p>
 );
@@ -108,6 +117,10 @@ function Dashboard({ name, link, token }: Access & { name: LinkName }) {
     const timer = setInterval(() => document.hidden || isRefused || stats.reload(), REFRESH_MS);
     return () => clearInterval(timer);
   }, [isRefused]);
+  // New clicks use up a limit, which the heading shows.
+  useEffect(() => {
+    if (link?.max_clicks && stats.data && stats.data.total_clicks !== link.clicks) markChanged();
+  }, [stats.data?.total_clicks]);
 
   if (isRefused) {
     return (
@@ -139,6 +152,7 @@ function Dashboard({ name, link, token }: Access & { name: LinkName }) {
         {(data) => (
           <>
             <Overview stats={data} />
+            <Coverage stats={data} />
             <Breakdowns stats={data} />
             <Notes stats={data} />
           </>

@@ -159,10 +159,11 @@ export const optionsOf = (choices: Choices) => choices.map(([value, label]) => <
 interface SelectProps extends Labelled {
   choices: Choices;
   initial?: string;
+  required?: boolean;
   onChoose?: (value: string) => void;
 }
 
-export function Select({ choices, initial = choices[0]![0], onChoose, ...labelled }: SelectProps) {
+export function Select({ choices, initial = choices[0]![0], required, onChoose, ...labelled }: SelectProps) {
   const [value, setValue] = useState(initial);
   const onChange: SelectHTMLAttributes['onChange'] = ({ currentTarget }) => {
     setValue(currentTarget.value);
@@ -171,7 +172,7 @@ export function Select({ choices, initial = choices[0]![0], onChoose, ...labelle
   return (
     <Field {...labelled}>
       {(control) => (
-        <select {...control} value={value} onChange={onChange}>
+        <select {...control} required={required} value={value} onChange={onChange}>
           {optionsOf(choices)}
         </select>
       )}

@@ -1,8 +1,8 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { api, apiUrl, type PageJson } from '../lib/api.ts';
 import { useEdition, useLoad } from '../lib/load.ts';
-import { changeQuery, place, type Query } from '../lib/router.ts';
+import { changeQuery, place, turnPage, type Query } from '../lib/router.ts';
 import { Icon } from './icon.tsx';
 import { Empty, Loaded } from './states.tsx';
 
@@ -12,20 +12,16 @@ const TYPING_PAUSE_MS = 200;
 /** One page of a list at a time, so that neither the request nor the document grows with the list. */
 export function usePages<Page extends PageJson<unknown>>(path: string, query: Query = {}) {
   const list = apiUrl(path, query);
-  const [trail, setTrail] = useState({ list, cursors: [] as string[] });
-  if (trail.list !== list) setTrail({ list, cursors: [] });
-  const cursors = trail.list === list ? trail.cursors : [];
+  const { cursors = [], scrollY } = place.use().position;
   const cursor = cursors.at(-1);
   const loading = useLoad(
     (signal) => api.get<Page>(path, { query: { ...query, cursor, limit: PAGE_SIZE }, signal }),
     [list, cursor, useEdition()],
   );
-  function turnTo(next: string[]) {
-    if (loading.busy) return;
-    setTrail({ list, cursors: next });
-    scrollTo(0, 0);
-  }
-  return { ...loading, cursors, turnTo };
+  useLayoutEffect(() => {
+    if (loading.data && scrollY) scrollTo(0, scrollY);
+  }, [loading.data === undefined]);
+  return { ...loading, cursors, turnTo: (next: string[]) => loading.busy || turnPage(next) };
 }
 
 interface PagedProps<Page extends PageJson<unknown>> {

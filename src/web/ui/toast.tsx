@@ -30,6 +30,9 @@ export function attempt(action: () => Promise<unknown>): void {
   action().catch((error: Error) => toast(error.message, { failed: true }));
 }
 
+/** The control that was used has gone with its row, and Undo is far from it by keyboard. */
+const takeFocus = (button: HTMLElement | null) => button?.focus({ preventScroll: true });
+
 export const Toasts = () => (
   <div class="toasts" role="status">
     {toasts.use().map(({ id, text, failed, undo }) => (
@@ -38,6 +41,7 @@ export const Toasts = () => (
         <span>{text}</span>
         {undo && (
           <button
+            ref={takeFocus}
             class="button small"
             onClick={() => {
               dismiss(id);
