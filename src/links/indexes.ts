@@ -2,6 +2,7 @@ import { appendTo, chunks } from '../platform/batch.ts';
 import type { Call, Redis } from '../platform/redis/redis.ts';
 import { loadScript } from '../platform/redis/script.ts';
 import { digest } from '../platform/secrets.ts';
+import { cachedByText } from '../platform/text.ts';
 import { slotOfLink } from './code.ts';
 import { ID_LENGTH, type Link } from './link.ts';
 
@@ -23,8 +24,10 @@ const URL_DIGEST_LENGTH = 4;
 const pagesScript = loadScript(import.meta.url, 'change-pages');
 const bucketScript = loadScript(import.meta.url, 'change-bucket');
 
+const digestOfTag = cachedByText(1000, (tag) => digest(tag, 12));
+
 function nameOf({ owner, tag, domain }: Scope): string {
-  if (owner) return tag ? `t:${owner}:${digest(tag, 12)}` : `o:${owner}`;
+  if (owner) return tag ? `t:${owner}:${digestOfTag(tag)}` : `o:${owner}`;
   return domain ? `d:${domain}` : 'all';
 }
 
