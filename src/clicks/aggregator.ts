@@ -6,7 +6,7 @@ import { isProblem } from '../platform/problem.ts';
 import { DAY, SECOND } from '../platform/time.ts';
 import { parseClicks, timesIn, type Click } from './click.ts';
 import type { CountryFinder } from './country.ts';
-import { createGatherer, type Gathering } from './gather.ts';
+import { createGatherer, emptyGathering, type Gathering } from './gather.ts';
 import { SALT_GRACE_MS } from './history.ts';
 import type { Counted, Round, StatsStore } from './store.ts';
 import { PAGE_SIZE, STREAMS, type ClickStreams, type DeadLetter } from './streams.ts';
@@ -16,7 +16,7 @@ const MAX_ROUND_BYTES = 2 ** 24;
 const MAX_ROUND_LINKS = 10_000;
 const MAX_TRIES = 3;
 /** Links written at a time; between such waves Redis serves visits. */
-const WAVE = 128;
+const WAVE = 64;
 
 interface Needs {
   streams: ClickStreams;
@@ -36,7 +36,7 @@ interface Reading extends Round {
 /** Turns the click streams into stats, once a second, until `signal` aborts. Any number of workers can run it. */
 export async function aggregateClicks({ streams, stats, countryOf, log }: Needs, signal: AbortSignal): Promise<void> {
   const salts = new Map<number, { salt: string; expireAt: number }>();
-  const startGathering = createGatherer(countryOf, (day) => salts.get(day)!.salt);
+  const gatherer = createGatherer(countryOf, (day) => salts.get(day)!.salt);
 
   async function fetchSalts(text: string) {
     for (const day of new Set(timesIn(text).map(dayOf))) {
@@ -51,7 +51,7 @@ export async function aggregateClicks({ streams, stats, countryOf, log }: Needs,
     let fault: unknown;
     const unreadable = parseClicks(text, (click, time) => {
       try {
-        round.gathering.add(click, time);
+        gatherer.add(round.gathering, click, time);
       } catch (error) {
         if (round.tries + 1 < MAX_TRIES) throw error;
         failed.push(click);
@@ -69,7 +69,7 @@ export async function aggregateClicks({ streams, stats, countryOf, log }: Needs,
       stream,
       firstId: '',
       lastId: '',
-      gathering: startGathering(),
+      gathering: emptyGathering(),
       dead: [],
       bytes: 0,
       tries: 0,
@@ -112,13 +112,13 @@ export async function aggregateClicks({ streams, stats, countryOf, log }: Needs,
       const token = nanoid(12);
       const round = await read(stream, token);
       if (!round) return false;
-      const { links, talliesOf } = round.gathering;
+      const { gathering } = round;
       const due: string[] = [];
-      for (const wave of chunks([...links.keys()], WAVE))
+      for (const wave of chunks([...gathering.links.keys()], WAVE))
         due.push(
           ...(await write(
             round,
-            wave.map((entry) => ({ entry, tallies: talliesOf(entry) })),
+            wave.map((entry) => ({ entry, tallies: gatherer.talliesOf(gathering, entry) })),
           )),
         );
       await streams.finish(stream, token, round.lastId, round.bytes, round.dead);

@@ -31,6 +31,9 @@ interface Waiting extends Wanted {
   redirect: Redirect | undefined;
 }
 
+/** The Redis client writes at the end of a turn. Answering after that lets Redis work on the next batch meanwhile. */
+const afterCommandsLeave = () => new Promise((resolve) => process.nextTick(setImmediate, resolve));
+
 function answer({ response, visit: { request, usage } }: Waiting, { status, location }: Redirect): void {
   const headers = usage ? usageHeaders(usage) : [];
   headers.push('Location', location, 'Cache-Control', 'no-store', 'Content-Length', '0');
@@ -69,6 +72,7 @@ export function createFastPath(
       if (outcome.counted) clicks.push(clickOf(one.visit, link, outcome.counted));
     });
     if (clicks.length > 0) await clickLog.record(clicks, now, !finder.isRedisAway());
+    await afterCommandsLeave();
 
     let usual = 0;
     for (const one of visits) {
