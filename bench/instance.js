@@ -35,6 +35,7 @@ export async function startSeeded(size, fsync, settings = {}) {
     redis,
     token,
     codes,
+    fsync,
     importMs,
     bytesPerLink,
     settle,

@@ -7,8 +7,9 @@ import { history } from './history.js';
 import { startSeeded } from './instance.js';
 import { printTable, whole } from './measure.js';
 import { mix } from './mix.js';
-import { routes, transfer } from './routes.js';
+import { routes } from './routes.js';
 import { strain } from './strain.js';
+import { transfer } from './transfer.js';
 import { visits } from './visits.js';
 
 // Each gives named figures for one seeded instance. Routes come last, as theirs start sweeps in the background.

@@ -1,6 +1,6 @@
 import { times } from '../test/support/processes.js';
 import { PASSWORD } from '../test/support/shorthop.js';
-import { median, ms, succeeded, timed, whole } from './measure.js';
+import { median, ms, succeeded, timed } from './measure.js';
 
 const url = 'https://example.org/timed';
 // These wait on an identity provider, or can be used only once.
@@ -96,23 +96,4 @@ export async function routes(instance) {
   for (const name of [...UNTIMED, 'GET /{code}']) missing.delete(name);
   if (missing.size > 0) throw new Error(`Routes with no benchmark: ${[...missing].join(', ')}`);
   return results;
-}
-
-/** The whole account in and out. */
-export async function transfer({ app, codes, token, importMs, bytesPerLink }) {
-  const exportRate = async (format) => {
-    const download = async () => {
-      const reply = await fetch(`http://127.0.0.1:${app.port}/api/v1/export?format=${format}`, {
-        headers: { authorization: `Bearer ${token}` },
-      });
-      await reply.body.pipeTo(new WritableStream());
-    };
-    return whole((codes.length / (await timed(download))) * 1000);
-  };
-  return {
-    'Import, rows a second': whole((codes.length / importMs) * 1000),
-    'CSV export, rows a second': await exportRate('csv'),
-    'JSON Lines export, rows a second': await exportRate('jsonl'),
-    'Bytes of Redis a link, indexes included': whole(bytesPerLink),
-  };
 }
