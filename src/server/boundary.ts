@@ -53,8 +53,11 @@ export function createBoundary(
     }
 
     if (!ctx.headerSent) addStandingHeaders(ctx);
-    // A body that nothing has read.
-    if (hasBody(ctx.req)) limitBodyTime(ctx);
+    // What is left of a body is thrown away, or the connection's next request would wait behind it.
+    if (hasBody(ctx.req)) {
+      ctx.req.resume();
+      limitBodyTime(ctx);
+    }
 
     const { route, requestId: id } = state;
     const ms = performance.now() - startedAt;

@@ -53,6 +53,7 @@ test('bad bodies, routes and methods are named', async (t) => {
   t.is(await post('{"url":"example.com"}', { 'content-type': 'Application/JSON; charset=UTF-8' }), '201');
   t.is(await post('{}', { ...JSON_TYPE, 'content-encoding': 'gzip' }), '415 ERR_UNSUPPORTED_MEDIA_TYPE');
   t.is(await post({ url: 'x'.repeat(2 ** 20) }), '413 ERR_BODY_TOO_LARGE');
+  // On the same connection, which must not be stuck behind the rest of that body.
   t.is(outcome(await app.get('/nothing')), '404 ERR_NOT_FOUND');
   t.is(outcome(await app.get('/links/%E0%A4%A', { token: await app.admin() })), '404 ERR_NOT_FOUND');
   t.like(await app.send('PUT', '/api/v1'), { status: 405, headers: { allow: 'POST' } });
