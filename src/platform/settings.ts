@@ -1,7 +1,7 @@
 import { availableParallelism, homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { config } from 'dotenv';
 import { z } from 'zod';
+import { readEnvFile } from './env-file.ts';
 import { isAddressRange } from './http/client-address.ts';
 import { StartError } from './problem.ts';
 import { DAY, HOUR, MINUTE, SECOND } from './time.ts';
@@ -52,12 +52,12 @@ export const settingsSchema = z.object({
   PORT: whole(1, 65535, 3000),
   HOST: z.string().default('127.0.0.1'),
   BASE_URL: httpUrl.optional(),
-  TRUSTED_PROXIES: list('addresses, CIDR ranges, loopback or private', isAddressRange),
+  TRUSTED_PROXIES: list('addresses (IPv4 without ::ffff:), CIDR ranges, loopback or private', isAddressRange),
   ALLOWED_ORIGINS: list(
     'origins such as https://example.com, or *',
-    (item) => /^(\*|https?:\/\/[^/]+)$/.test(item),
+    (item) => item === '*' || parses(/^https?:\/\/[^/*]+\/?$/i)(item),
     '*',
-  ),
+  ).transform((items) => items.map((item) => URL.parse(item)?.origin ?? item)),
   ROLES: list('api, redirector and worker', (item) => /^(api|redirector|worker)$/.test(item), 'api,redirector,worker'),
   // Redis and the click worker need about as much CPU again as the serving processes.
   WORKERS: whole(1, 256, Math.min(8, Math.max(1, availableParallelism() >> 1))),
@@ -69,10 +69,9 @@ export const settingsSchema = z.object({
   REDIS_MODE: choice('standalone', 'sentinel', 'cluster'),
   REDIS_SENTINEL_NAME: z.string().default('mymaster'),
   ALLOW_VOLATILE_REDIS: flag(false),
-  DATA_DIR: z
-    .string()
+  DATA_DIR: text('a path with no variable in it, such as ~/shorthop', (path) => !/\$[{A-Za-z]/.test(path))
     .default(platformDataDir)
-    .transform((path) => resolve(path)),
+    .transform((path) => resolve(path.replace(/^~(?=\/|$)/, homedir))),
   REDIS_FSYNC: choice('always', 'everysec'),
 
   DEFAULT_EXPIRY_HOURS: positive(876_000, 24),
@@ -82,7 +81,7 @@ export const settingsSchema = z.object({
 
   REGISTRATION: choice('closed', 'open'),
   ADMIN_EMAIL: z.email('an e-mail address').optional(),
-  ADMIN_PASSWORD: secret(8),
+  ADMIN_PASSWORD: z.string('8 to 256 characters').min(8).max(256).optional(),
   JWT_SECRET: secret(32),
   OIDC_ISSUER: httpUrl.optional(),
   OIDC_CLIENT_ID: z.string().optional(),
@@ -143,10 +142,10 @@ function conflictsIn(settings: Given): string[] {
   return conflicts;
 }
 
-/** An empty value is the same as none. Errors never repeat a value, which may be a secret. */
-export function parseSettings(env: Record<string, string | undefined>): Settings {
+/** The last source with a value wins, and an empty one is the same as none. Errors never repeat a value, which may be a secret. */
+export function parseSettings(...sources: Record<string, string | undefined>[]): Settings {
   const { data, error } = settingsSchema.safeParse(
-    Object.fromEntries(Object.entries(env).filter(([, value]) => value)),
+    Object.fromEntries(sources.flatMap(Object.entries).filter(([, value]) => value)),
   );
   const faults = data
     ? conflictsIn(data)
@@ -159,6 +158,6 @@ export function parseSettings(env: Record<string, string | undefined>): Settings
 }
 
 export function loadSettings(): Settings {
-  config({ quiet: true });
-  return parseSettings(process.env);
+  const inFile = readEnvFile((name) => name in settingsSchema.shape);
+  return parseSettings(inFile, process.env);
 }

@@ -32,6 +32,8 @@ const NAMED_RANGES = new Map([
 export function isAddressRange(text: string): boolean {
   const address = text.split('/')[0]!;
   if (!isIPv4(address) && !isIPv6(address)) return NAMED_RANGES.has(text);
+  // Peers are compared as IPv4, so a mapped range would match none.
+  if (isIPv6(address) && ipaddr.IPv6.parse(address).isIPv4MappedAddress()) return false;
   return address === text || ipaddr.isValidCIDR(text);
 }
 
