@@ -41,7 +41,7 @@ export function createAttemptMemo(redis: Redis, callerId: string, idempotencyKey
   const secret = hash('sha256', `secret ${callerId} ${idempotencyKey}`, 'buffer');
   const fingerprint = digest(JSON.stringify(body));
 
-  const write = (attempt: Attempt, ...options: string[]) =>
+  const write = (attempt: Partial<Attempt>, ...options: string[]) =>
     redis.send<string | null>(
       'SET',
       key,
@@ -62,6 +62,8 @@ export function createAttemptMemo(redis: Redis, callerId: string, idempotencyKey
     recall: async () => open(await redis.send<string | null>('GET', key)),
     /** Notes the draft, unless a parallel try was first; gives whichever holds. */
     begin: async (draft: Draft): Promise<Attempt> => open(await write({ draft }, 'NX', 'GET')) ?? { draft },
+    /** Ties the key to the body alone, for a request of many drafts. */
+    claim: async () => void open(await write({}, 'NX', 'GET')),
     note: (attempt: Attempt) => write(attempt),
     forget: () => redis.send('DEL', key),
   };

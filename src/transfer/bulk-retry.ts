@@ -1,4 +1,5 @@
 import { answerCreate } from '../links/create-request.ts';
+import { createAttemptMemo } from '../links/idempotency.ts';
 import { createBody } from '../links/schemas.ts';
 import { chunks } from '../platform/batch.ts';
 import type { AccountCaller, Context } from '../platform/http/route.ts';
@@ -18,6 +19,7 @@ export async function createEachOnce(
 ) {
   const create = async (given: unknown, at: number) =>
     answerCreate(needs, ctx, caller, validate(createBody, given), digest(`${at} ${key}`));
+  await createAttemptMemo(needs.writes, caller.id, key, bodies).claim();
   const items = [];
   for (const wave of chunks([...bodies.entries()], caller.trusted && !bodies.some(mayWait) ? BATCH_SIZE : 1)) {
     if (ctx.res.closed) break;

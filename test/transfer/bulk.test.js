@@ -111,5 +111,7 @@ test('a retry with an Idempotency-Key gives the first links again', async (t) =>
   const first = (await app.post('/bulk', request)).json.items;
   t.deepEqual(codesIn(first).slice(2), ['retried', 'ERR_ALIAS_TAKEN', 'ERR_INVALID_URL']);
   t.deepEqual((await app.post('/bulk', request)).json.items, first);
+  const changed = { ...request, body: { links: times(5, () => ({ url })) } };
+  t.is(outcome(await app.post('/bulk', changed)), '422 ERR_IDEMPOTENCY_MISMATCH');
   t.is((await app.get('/links', { token: user.token })).json.items.length, 3);
 });

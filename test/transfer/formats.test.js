@@ -297,9 +297,28 @@ test.serial('joined tables are read if their headers agree, and refused whole if
   t.is(outcome(await me.send(listThenTable)), '400 ERR_INVALID_FILE');
   t.is((await app.visit('joined1')).status, 404);
 
-  const second = lines('\ufeffURL,Code,Title,', 'https://example.org/2,joined2,Two', ',joined3,Website');
+  const second = lines(
+    '\ufeffURL,Code,Title,',
+    'https://example.org/2,joined2,Two',
+    ',joined3,Website',
+    'Website,,',
+    ',start,Website',
+    'link,joined4',
+  );
   const report = await me.import(first + second);
-  t.deepEqual([countsIn(report), problemsIn(report)], [[2, 0, 1], ['5 ERR_INVALID_URL']]);
+  t.deepEqual(
+    [countsIn(report), problemsIn(report)],
+    [[2, 0, 4], [5, 6, 7, 8].map((line) => `${line} ERR_INVALID_URL`)],
+  );
+});
+
+test.serial("Bitly's exports of two days can be joined", async (t) => {
+  const exportOf = (day) =>
+    lines(
+      `Link,Custom Link,Destination URL,Engagements Max History (1/${day}/2026)`,
+      `bit.ly/day${day},,example.org,3`,
+    );
+  t.deepEqual(countsIn(await me.import(exportOf(1) + exportOf(2))), [2, 0, 0]);
 });
 
 test.serial('the row in which an export was cut short stays out', async (t) => {
@@ -315,10 +334,25 @@ test.serial('the row in which an export was cut short stays out', async (t) => {
 test.serial('columns are known by their other names', async (t) => {
   await me.import(lines('Link,Redirects to', 'https://old.example/named1,https://example.org/1'));
   t.is(await leadsTo('named1'), 'https://example.org/1');
+  t.regex(
+    (await me.send(lines('Link,Original', 'example.org/de,example.org/en'))).json.detail,
+    /^Either "link" or "Original"/,
+  );
+  await me.import(lines('code,website,lat,long', 'shop,example.org/shop,52.5,13.4'));
+  await me.import(lines('code,target,source', 'spring,example.org/spring,newsletter'));
+  t.deepEqual(
+    [await leadsTo('shop'), await leadsTo('spring')],
+    ['https://example.org/shop', 'https://example.org/spring'],
+  );
   await me.import(lines('source,target,code', '/named2,https://example.org/2,301'));
   t.like(await app.visit('named2'), { status: 301, location: 'https://example.org/2' });
   const report = await me.import(
-    lines('url,code,Passwort,status', 'example.org/3,named3,hunter2,', 'example.org/4,named4,,Private'),
+    lines(
+      'url,code,Passwort,status',
+      'example.org/3,named3,hunter2,',
+      'example.org/4,named4,,Private',
+      'example.org/6,named6,,Unprotected',
+    ),
   );
   t.deepEqual([(await app.visit('named3')).status, problemsIn(report)], [401, ['3 ERR_FORBIDDEN']]);
   t.deepEqual(problemsIn(await me.import(lines('url', 'https://example.org/5, named5'))), ['2 ERR_INVALID_FILE']);

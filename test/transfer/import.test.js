@@ -274,3 +274,14 @@ test.serial('rows whose dates are in no order all go in, and the first with a co
   );
   t.is((await app.visit('shuffled7')).status, 401);
 });
+
+test.serial('progress only rises, though each row has two links and the dates are in no order', async (t) => {
+  const rows = times(1000, (at) => `bit.ly/up${at},bit.ly/rise${at},${2001 + ((at * 7) % 20)}-01-01,${url}`);
+  const reply = await me.send(lines('Link,Custom Link,Date Created,Destination URL', ...rows), '', {
+    accept: 'application/x-ndjson',
+  });
+  const sent = parseLines(reply.text);
+  t.is(sent.pop().report.created, 2000);
+  const done = sent.map(({ progress }) => progress.done);
+  t.deepEqual([done, done.at(-1)], [done.toSorted((a, b) => a - b), 1000]);
+});

@@ -15,7 +15,8 @@ import type { Candidate, Job } from './job.ts';
 import { passwordOf } from './password.ts';
 
 const NO_DATE = /^(?:never|no expiry|false|no|0|0000-00-00.*)$/i;
-const STOPPED = /^(?:blocked|banned|disabled|inactive|deactivated|suspended|paused|draft|private|locked|.*protected)$/i;
+const STOPPED =
+  /^(?:blocked|banned|disabled|inactive|deactivated|suspended|paused|draft|private|locked|(?:password.?)?protected)$/i;
 
 export const isDeleted = (fields: Fields): boolean =>
   /^(?:deleted|removed|trashed)$/i.test(textOf(fields.status, 'status')) || isSet(fields.deleted, 'deletion');

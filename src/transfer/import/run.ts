@@ -57,8 +57,10 @@ export async function importRows(
   // A quota is spent in the file's order.
   const mayReorder = job.caller.trusted;
   let done = 0;
+  // A row can have several links.
+  let rowsHeld = 0;
 
-  async function write(fresh: Candidate[], rowCount = fresh.length) {
+  async function write(fresh: Candidate[], rowCount: number) {
     await writer.write(fresh);
     onProgress((done += rowCount));
   }
@@ -66,7 +68,9 @@ export async function importRows(
   async function take(candidates: Candidate[], rowCount: number) {
     const fresh = await writer.sift(candidates);
     const due = mayReorder && !job.dryRun ? heldBack.holdSome(fresh) : fresh;
-    await write(due, rowCount - (fresh.length - due.length));
+    const held = Math.min(rowCount, fresh.length - due.length);
+    rowsHeld += held;
+    await write(due, rowCount - held);
   }
 
   async function writeHeldBack() {
@@ -74,7 +78,9 @@ export async function importRows(
     for (const fresh of heldBack.release()) {
       job.signal.throwIfAborted();
       await waves.finish(true);
-      await waves.add(write(fresh));
+      const rowCount = Math.min(rowsHeld, fresh.length);
+      rowsHeld -= rowCount;
+      await waves.add(write(fresh, rowCount));
     }
   }
 

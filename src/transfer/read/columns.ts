@@ -1,10 +1,13 @@
 import { quoted, type Field, type Product } from './source.ts';
 
+/** Beside a column named "link", these may be its destination or something else. */
+const VAGUE_URL_NAMES = ['long', 'original', 'landingpage'];
+
 /** The names that each field goes by, best first, without case, spaces or punctuation. `*` stands for anything. */
 const NAMES: Record<Field, string> = {
   url: `longurl destinationurl originalurl targeturl longlink destinationlink originallink destination target redirectto
-    redirectsto redirecturl redirectlink targetlink forwardto forwardsto goesto pointsto leadsto fullurl url urls long original
-    dest desturl finalurl landingurl landingpage link website href`,
+    redirectsto redirecturl redirectlink targetlink forwardto forwardsto goesto pointsto leadsto fullurl url urls dest desturl
+    finalurl landingurl link website href ${VAGUE_URL_NAMES.join(' ')}`,
   code: `code shortcode customshort customalias customcode customslug alias slug keyword backhalf key shortkey shortid
     shortpath shortname`,
   shortUrl: 'shorturl shortlink shortenedurl shortenedlink bitlink short link url',
@@ -54,7 +57,7 @@ const SIGNS: [Product, string[]][] = [
   ['yourls', ['shorturl', 'url', 'timestamp', 'ip']],
 ];
 
-export const plain = (name: string): string =>
+const plain = (name: string) =>
   name
     .toLowerCase()
     .replace(/\((?:utc|hours|optional|required)\)/, '')
@@ -72,6 +75,8 @@ export interface Columns {
   unread: string[];
   /** A name that stands twice, so that either column could be meant. */
   repeated?: string;
+  /** A column that is as likely the destination as the one that was taken. */
+  rival?: string;
 }
 
 /** What a table's header, or an object's keys, mean. Undefined if none of them is a destination. */
@@ -79,7 +84,7 @@ export function columnsOf(given: string[]): Columns | undefined {
   if (given.length > MAX_COLUMNS) return undefined;
   const names = given.map(plain);
   // In a table of redirects, "code" is the status.
-  if (names.includes('source') && names.includes('target') && names.includes('code'))
+  if (names[0] === 'source' && names[1] === 'target' && names.includes('code'))
     names[names.indexOf('code')] = 'redirectstatus';
   const taken = new Map<number, Field>();
   for (const field of Object.keys(NAMES) as Field[]) {
@@ -91,7 +96,9 @@ export function columnsOf(given: string[]): Columns | undefined {
     if (place !== undefined) taken.set(place, field);
     else if (field === 'url') return undefined;
   }
+  const isBesideLink = taken.get(names.indexOf('link')) === 'url' && !names.includes('lat');
   return {
+    rival: isBesideLink ? given.find((_, at) => VAGUE_URL_NAMES.includes(names[at]!)) : undefined,
     places: [...taken].map(([place, field]) => [field, place]),
     product: SIGNS.find(([, signs]) => signs.every((sign) => names.includes(sign)))?.[0],
     unread: given.filter((_, at) => names[at] && !taken.has(at)),

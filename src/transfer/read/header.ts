@@ -1,5 +1,5 @@
 import { splitterFor } from './cells.ts';
-import { columnsOf, plain, type Columns } from './columns.ts';
+import { columnsOf, type Columns } from './columns.ts';
 import { unreadable } from './text.ts';
 
 export const DELIMITERS = [',', ';', '\t', '|'];
@@ -31,7 +31,15 @@ export function findHeader(lines: string[]): Header | undefined {
   return best;
 }
 
-const layoutOf = ({ names, delimiter }: Header) => names.map(plain).join(delimiter).replace(/\W+$/, '');
+/** Not the names themselves, as Bitly's hold the day of the export. */
+const layoutOf = ({ delimiter, columns }: Header) => [delimiter, columns.places, columns.unread.length].join();
+
+/** A row that lacks its URL can hold a word such as "Website", and a list can have a heading. */
+function isSurelyHeader({ names, delimiter, columns }: Header, first: Header | undefined): boolean {
+  if (names.length === 1 && (first?.names.length ?? 1) === 1) return false;
+  const lacksUrl = first?.delimiter === delimiter && names[first.columns.places[0]![1]]?.trim() === '';
+  return !lacksUrl && (columns.places.length > 1 || /url/i.test(names[columns.places[0]![1]]!));
+}
 
 /**
  * Whether a line repeats the header, as where files were joined. Another header refuses the file: under the first, its
@@ -41,9 +49,6 @@ export function repeatsHeader(text: string, line: number, first: Header | undefi
   const next = text.length <= MAX_HEADER_LENGTH && findHeader([text]);
   if (!next) return false;
   if (first && layoutOf(next) === layoutOf(first)) return true;
-  // One word such as "Website" may be a title in a row that lacks its URL, or a heading in a list.
-  const { places } = next.columns;
-  const isTitle = places.length === 1 && places[0]![1] !== (first?.columns.places[0]![1] ?? 0);
-  if (isTitle || (next.names.length === 1 && (first?.names.length ?? 1) === 1)) return false;
+  if (!isSurelyHeader(next, first)) return false;
   throw unreadable(`Line ${line} starts a second table, with other columns. Import each table as a file of its own.`);
 }

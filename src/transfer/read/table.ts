@@ -13,7 +13,7 @@ const MAX_ROW_LINES = 50;
 const MAX_ROW_LENGTH = 2 ** 21;
 const TOO_LONG = 'The row is longer than 2 MB.';
 const MISQUOTED = 'A quotation mark is not closed, or stands alone inside a quoted value. Write it there as "".';
-const CUT_SHORT = 'The file ends in the middle of this row. Export it again.';
+const CUT_SHORT = 'The file ends in the middle of this row. If the row is whole, end it with a line break.';
 const KEPT_WHOLE =
   'Each line was read as one URL, with any ",", ";" or "|" in it. A table needs a header that names each column.';
 const WEB_ADDRESS = /^"?(?:https?:\/\/|[^\s,;|"/]+\.\p{L}{2,}(?:[/?#:]|"?$))/iu;
@@ -162,8 +162,10 @@ export async function openTable(text: Text): Promise<Source> {
   const above = first.slice(0, (header?.line ?? 1) - 1).findIndex((line) => WEB_ADDRESS.test(line.trim()));
   // A lone word such as "Website" below some URLs is a heading in a list.
   if (header && (above < 0 || header.names.length > 1)) {
-    const { product, unread, repeated } = header.columns;
+    const { product, unread, repeated, rival } = header.columns;
     if (repeated) throw unreadable(`Line ${header.line} has two columns named ${quoted(repeated)}. Remove one.`);
+    if (rival)
+      throw unreadable(`Either "link" or ${quoted(rival)} could hold the destinations. Name the one that does "url".`);
     const notes = new Set(unread.length > 0 ? [unreadNote(unread)] : []);
     if (above >= 0) notes.add(`Line ${above + 1} stands above the header on line ${header.line}, and was not read.`);
     const rows =
