@@ -103,7 +103,8 @@ test.serial('a user signs in, edits a link, deletes it, undoes that and signs ou
   await page.see('example.org/new');
   t.like(await read('notes', token), { url: 'https://example.org/new', tags: ['a, b', 'work'], expire_at });
 
-  await page.choose('notes', 'Delete');
+  await page.button('Actions for notes').press('Enter');
+  await page.getByRole('menuitem', { name: 'Delete' }).press('Enter');
   await page.see('No links yet');
   t.is((await app.visit('notes')).status, 410);
   await page.keyboard.press('Enter');

@@ -45,10 +45,11 @@ export function changeQuery(changes: Query): void {
   place.set(here());
 }
 
-export function turnPage(cursors: string[]): void {
+/** Also forgets any `scrollY`, so that a reload does not go back to it. */
+export function turnPage(cursors: string[], top = 0): void {
   history.replaceState({ cursors }, '');
   place.set(here());
-  scrollTo(0, 0);
+  scrollTo(0, top);
 }
 
 export function followLinksInPlace(): void {

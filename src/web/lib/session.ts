@@ -15,7 +15,7 @@ export const changeInstance = (changes: Partial<InstanceJson>): void =>
 function endSession() {
   if (!instance.get()?.user) return;
   changeInstance({ user: null });
-  toast('You have been signed out, so any change under way was not saved. Sign in again.', { failed: true });
+  toast('You have been signed out, so any change under way was not saved.', { failed: true });
 }
 
 export async function loadInstance(): Promise<InstanceJson> {

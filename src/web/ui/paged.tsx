@@ -19,7 +19,7 @@ export function usePages<Page extends PageJson<unknown>>(path: string, query: Qu
     [list, cursor, useEdition()],
   );
   useLayoutEffect(() => {
-    if (loading.data && scrollY) scrollTo(0, scrollY);
+    if (loading.data && scrollY) turnPage(cursors, scrollY);
   }, [loading.data === undefined]);
   return { ...loading, cursors, turnTo: (next: string[]) => loading.busy || turnPage(next) };
 }

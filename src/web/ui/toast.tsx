@@ -30,8 +30,10 @@ export function attempt(action: () => Promise<unknown>): void {
   action().catch((error: Error) => toast(error.message, { failed: true }));
 }
 
-/** The control that was used has gone with its row, and Undo is far from it by keyboard. */
-const takeFocus = (button: HTMLElement | null) => button?.focus({ preventScroll: true });
+/** The button that was pressed is about to go with its row, and by keyboard Undo is far from it. */
+function takeFocus(undo: HTMLElement | null) {
+  if (document.activeElement?.matches('button:focus-visible')) undo?.focus({ preventScroll: true });
+}
 
 export const Toasts = () => (
   <div class="toasts" role="status">
