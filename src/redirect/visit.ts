@@ -18,17 +18,13 @@ export interface Visit {
   usage: Usage | undefined;
 }
 
-const NEEDS_DECODING = /[%\x80-\xff]/;
 const QR_MARK = /^qr=?$/;
-
-/** Node reads a raw path as Latin-1, and some clients send UTF-8 unescaped. */
-const decode = (path: string) => unescape(Buffer.from(path, 'latin1').toString()).normalize('NFC');
 
 export function visitOf(request: IncomingMessage, client: Client, usage: Usage | undefined): Visit {
   const url = request.url!;
   const mark = url.indexOf('?');
   const path = mark < 0 ? url.slice(1) : url.slice(1, mark);
-  const code = NEEDS_DECODING.test(path) ? decode(path) : path;
+  const code = path.includes('%') ? unescape(path).normalize('NFC') : path;
   if (mark < 0) return { request, code, query: '', qr: false, client, usage };
 
   const pairs = url.slice(mark + 1).split('&');

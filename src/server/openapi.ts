@@ -83,7 +83,9 @@ export function openApiDocument(routes: Route[], serverUrl: string, version: str
       parameters: parametersOf(route),
       requestBody: requestBodyOf(route),
       responses: {
-        [status]: { description: STATUS_CODES[status], content },
+        ...Object.fromEntries(
+          [status, ...(route.otherStatuses ?? [])].map((one) => [one, { description: STATUS_CODES[one], content }]),
+        ),
         default: { $ref: '#/components/responses/Problem' },
       },
     };

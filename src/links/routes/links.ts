@@ -49,6 +49,7 @@ export function linkRoutes(needs: Needs): Route[] {
       headers: IDEMPOTENCY_HEADER,
       body: createBody,
       status: 201,
+      otherStatuses: [200],
       response: createdSchema,
       onRefusal: (ctx, caller) => quotas.adjust(ctx, creationAllowance(ctx, caller), 0),
       handle({ ctx, caller, body }) {

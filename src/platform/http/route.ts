@@ -56,8 +56,10 @@ interface RouteSpec<Needs extends Access, Query, Body, Reply> {
   sameSite?: true;
   /** Request headers that the route reads, each with its meaning. */
   headers?: Record<string, string>;
-  /** 200 unless given. The handler may set another on `ctx`. */
+  /** 200 unless given. */
   status?: number;
+  /** Those that the handler may set on `ctx` in its place. */
+  otherStatuses?: number[];
   /** The JSON reply, or the media types of a reply that the handler puts on `ctx.body` itself. */
   response?: z.ZodType<Reply> | string[];
   /** Runs when the request is refused, by the handler or before it. */
