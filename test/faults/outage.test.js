@@ -8,7 +8,7 @@ import { startRedis } from '../support/redis.js';
 import { ADMIN } from '../support/shorthop.js';
 import { timed } from './support/load.js';
 import { preloading } from './support/preload.js';
-import { msUntilWhole, owned, startOn } from './support/service.js';
+import { makeDurable, msUntilWhole, owned, startOn } from './support/service.js';
 import { clicksSettle } from './support/visitors.js';
 
 const UNAVAILABLE = '503 ERR_STORE_UNAVAILABLE';
@@ -19,7 +19,8 @@ const shorten = (app) => app.post('', { body: { url: 'https://example.com/new' }
 
 async function start(t, settings) {
   const redis = await owned(t, startRedis());
-  return { app: await startOn(t, redis, { ...WITH_QUOTAS, ...settings }), server: redis.masters[0] };
+  const [server] = await makeDurable(redis);
+  return { app: await startOn(t, redis, { ...WITH_QUOTAS, ...settings }), server };
 }
 
 const OUTAGES = {

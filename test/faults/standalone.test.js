@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import test from 'ava';
 import { signal } from '../support/processes.js';
 import { startRedis } from '../support/redis.js';
-import { owned, underLoad } from './support/service.js';
+import { makeDurable, owned, underLoad } from './support/service.js';
 
 test('a Redis that freezes, and then is killed and restarted, loses nothing', async (t) => {
   const redis = await owned(t, startRedis());
-  const [server] = redis.masters;
+  const [server] = await makeDurable(redis);
   const result = await underLoad(t, redis, {}, async ({ advance }) => {
     signal(server.child, 'SIGSTOP');
     await sleep(2500);

@@ -18,6 +18,15 @@ export async function owned(t, starting) {
   return redis;
 }
 
+/** Gives the masters. With `everysec`, Redis answers writes that it holds back during an fsync, and a kill then loses them. */
+export async function makeDurable({ masters }) {
+  for (const master of masters) {
+    await master.command('CONFIG', 'SET', 'appendfsync', 'always');
+    await master.command('CONFIG', 'REWRITE');
+  }
+  return masters;
+}
+
 /** How long it takes until every instance creates and serves links again, on every master. */
 export async function msUntilWhole(apps) {
   const worksOn = async (app) => (await app.visit((await app.create()).code)).status === 302;
