@@ -61,9 +61,11 @@ export async function hasReplicas(master, count) {
 }
 
 /** A master with replicas and Sentinels, which agree that it is down after `downAfterMs` of silence. */
-export async function startSentinelSet({ replicas = 1, sentinels = 1, downAfterMs = 30_000 } = {}) {
-  const master = await startRedisServer();
-  const copies = await several(replicas, () => startRedisServer());
+export async function startSentinelSet({ replicas = 1, sentinels = 1, downAfterMs = 30_000, sparesDisk } = {}) {
+  // A write gets 503 if a replica takes half a second, as one can on a disk that many tests share.
+  const master = await startRedisServer(...(sparesDisk ? ['--appendfsync', 'no'] : []));
+  const inMemory = sparesDisk ? ['--appendonly', 'no', '--repl-diskless-load', 'swapdb'] : [];
+  const copies = await several(replicas, () => startRedisServer(...inMemory));
   await Promise.all(copies.map((copy) => copy.command('REPLICAOF', '127.0.0.1', master.port)));
   await until(() => hasReplicas(master, replicas));
   const timing = [`down-after-milliseconds mymaster ${downAfterMs}`, 'failover-timeout mymaster 5000'];
@@ -112,7 +114,11 @@ async function startStandalone() {
   return { env: { REDIS_URL: server.url }, masters: [server], stop: server.stop };
 }
 
-const TOPOLOGIES = { standalone: startStandalone, sentinel: startSentinelSet, cluster: startCluster };
+const TOPOLOGIES = {
+  standalone: startStandalone,
+  sentinel: () => startSentinelSet({ sparesDisk: true }),
+  cluster: startCluster,
+};
 
 /**
  * An empty Redis for one test or file, in the topology that TEST_REDIS names: the settings that point Shorthop at it, and
