@@ -23,8 +23,12 @@ type Item = Wanted | LinkJson | Problem;
 const isWanted = (item: Item): item is Wanted => 'draft' in item;
 
 /** A password waits for its hash, and `reuse` for the items before it. */
-export const mayWait = (given: unknown): boolean =>
+const mayWait = (given: unknown) =>
   Boolean((given as CreateBody | null)?.password || (given as CreateBody | null)?.reuse);
+
+/** Whether no item has to wait for those before it, as each does under a quota. */
+export const runsStraight = (caller: AccountCaller, bodies: unknown[]): boolean =>
+  caller.trusted && !bodies.some(mayWait);
 
 /** Answers `POST /bulk`. */
 export function createBulkCreator({ links, domains, quotas }: Needs) {
@@ -81,7 +85,7 @@ export function createBulkCreator({ links, domains, quotas }: Needs) {
     }
 
     // Side by side, each request would outlive the young heap. One that has to wait between its links holds up no other.
-    await (caller.trusted && !bodies.some(mayWait) ? inTurn('', startAll) : startAll());
+    await (runsStraight(caller, bodies) ? inTurn('', startAll) : startAll());
     if (ctx.res.closed) return;
     await saveWaiting();
     const parts = waves.results.map((part, at) => (at === 0 ? part.subarray(1) : part));

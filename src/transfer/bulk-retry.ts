@@ -5,7 +5,7 @@ import { chunks } from '../platform/batch.ts';
 import type { AccountCaller, Context } from '../platform/http/route.ts';
 import { validate } from '../platform/http/validate.ts';
 import { digest } from '../platform/secrets.ts';
-import { mayWait } from './bulk-create.ts';
+import { runsStraight } from './bulk-create.ts';
 import { asResult, BATCH_SIZE, itemOf } from './each.ts';
 import type { Needs } from './needs.ts';
 
@@ -21,7 +21,7 @@ export async function createEachOnce(
     answerCreate(needs, ctx, caller, validate(createBody, given), digest(`${at} ${key}`));
   await createAttemptMemo(needs.writes, caller.id, key, bodies).claim();
   const items = [];
-  for (const wave of chunks([...bodies.entries()], caller.trusted && !bodies.some(mayWait) ? BATCH_SIZE : 1)) {
+  for (const wave of chunks([...bodies.entries()], runsStraight(caller, bodies) ? BATCH_SIZE : 1)) {
     if (ctx.res.closed) break;
     items.push(...(await Promise.all(wave.map(([at, given]) => create(given, at).catch(asResult)))));
   }

@@ -40,6 +40,10 @@ export function manageTokenOf({ code, domain }: LinkName, saved: ManageToken[]):
   return (exact ?? onHost.find((link) => link.code.toLowerCase() === code.toLowerCase()))?.token;
 }
 
+/** The link is not there, or not for this credential. */
+export const isOutOfReach = (error: unknown): boolean =>
+  error instanceof Failure && [401, 404].includes(error.problem?.status ?? 0);
+
 /** Calls a link's route with its manage token, if this computer made it anonymously, or else with the login. */
 export async function askAbout<Reply>(api: Api, method: string, name: LinkName, tail = '', more?: Call['query']) {
   const [path, query] = [pathOf(name) + tail, { domain: name.domain, ...more }];
@@ -48,7 +52,7 @@ export async function askAbout<Reply>(api: Api, method: string, name: LinkName, 
     return await api.send<Reply>(method, path, { query, token });
   } catch (error) {
     // The token's link has gone, and another may have its alias.
-    if (!token || !(error instanceof Failure) || ![401, 404].includes(error.problem?.status ?? 0)) throw error;
+    if (!token || !isOutOfReach(error)) throw error;
     return api.send<Reply>(method, path, { query });
   }
 }

@@ -2,7 +2,7 @@ import type { LinkJson } from '../../links/schemas.ts';
 import type { ProblemJson } from '../../platform/http/problem-response.ts';
 import { connect } from '../client/api.ts';
 import { fieldsFrom, type FieldOptions } from '../client/link-fields.ts';
-import { askAbout, manageTokenOf, nameOf, pathOf, type LinkName } from '../client/link-name.ts';
+import { askAbout, isOutOfReach, manageTokenOf, nameOf, pathOf, type LinkName } from '../client/link-name.ts';
 import { givenOrPiped, inBulk, isProblem, problemIn, reportProblem } from '../client/many.ts';
 import { manageTokensFor } from '../client/saved.ts';
 import { EXIT, Failure } from '../failure.ts';
@@ -85,9 +85,8 @@ export async function edit(typed: string, options: Options & FieldOptions & { re
   if (!options.restore && Object.values(fields).every((value) => value === undefined))
     throw new Failure('Give something to change. See "shorthop edit --help".', EXIT.usage);
 
-  let link = await api.send<LinkJson>('PATCH', pathOf(name), { query, json: fields }).catch((error: Failure) => {
-    const isAnonymous =
-      [401, 404].includes(error.problem?.status ?? 0) && manageTokenOf(name, manageTokensFor(api.server));
+  let link = await api.send<LinkJson>('PATCH', pathOf(name), { query, json: fields }).catch((error: unknown) => {
+    const isAnonymous = isOutOfReach(error) && manageTokenOf(name, manageTokensFor(api.server));
     throw isAnonymous ? new Failure(NOT_EDITABLE, EXIT.denied) : error;
   });
   if (options.restore) link = await api.send('POST', `${pathOf(name)}/refresh`, { query, json: { keep_expiry: true } });
