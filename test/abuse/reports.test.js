@@ -89,6 +89,7 @@ test("an admin's block holds the alias and condemns the destination, until it is
   t.truthy(again);
   await app.post(`/admin/links/${again.code}/block`, { token });
   t.is((await app.post('/admin/pardons', { body: { url: url.replace('https://', '') }, token })).status, 204);
+  t.truthy(await app.create({ url }));
 });
 
 test('an owner can be disabled with all their links, and enabled again', async (t) => {
